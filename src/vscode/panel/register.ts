@@ -8,7 +8,11 @@ export function registerPanel(session: Session): vscode.Disposable {
     resolveWebviewView({ webview }) {
       const address = (file: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, file)).toString();
       webview.options = { enableScripts: true, localResourceRoots: [dist] };
-      webview.html = panelPage({ script: address('webview.js'), style: address('webview.css'), origin: webview.cspSource });
+      webview.html = panelPage({
+        script: address('webview.js'),
+        style: address('webview.css'),
+        origin: webview.cspSource,
+      });
     },
   });
 }
