@@ -1,11 +1,12 @@
 import type { Problem } from '../../protocol/problem.ts';
 
-/** Where an entry was written. Only `workspace` entries need the user's consent. */
+/** Where an entry was written. */
 export interface Origin {
   file: string;
   line?: number;
+  /** `workspace` needs consent. A user's own server counts as such if it wants a sandbox or a workspace's env file. */
   scope: 'workspace' | 'user';
-  /** The workspace folder that it belongs to, and that its server runs in. */
+  /** What `${workspaceFolder}` and a relative `cwd` stand for. */
   folder: string;
 }
 
@@ -28,6 +29,16 @@ export interface RemoteTransport {
 
 export type Transport = StdioTransport | RemoteTransport;
 
+export interface EnvFile {
+  /** Absolute. */
+  path: string;
+  /** Set for a file in the workspace. It is read with the config, so that what runs is what the user was shown. */
+  values?: Record<string, string>;
+}
+
+/** A question for the user, or an editor command that gives the answer. */
+export type Input = Omit<InputRequest, 'server'> & { command?: string; args?: unknown };
+
 export interface ServerConfig {
   /** Unique among all folders and profiles: the name, qualified only where it has to be. */
   id: string;
@@ -42,6 +53,13 @@ export interface ServerConfig {
   includeTools?: string[];
   excludeTools?: string[];
   timeoutMs?: number;
+  /** The `inputs` that it uses. */
+  inputs?: Input[];
+  envFile?: EnvFile;
+  /** Where its `${{ secrets.X }}` were found in the workspace. */
+  secretFiles?: EnvFile[];
+  /** It asks for a sandbox, which Pannier does not have. */
+  wantsSandbox?: boolean;
   /** Covers all that decides what runs. Trust, approvals and the cached tool list hang on it. */
   fingerprint: string;
 }

@@ -1,0 +1,60 @@
+import { readFile, realpath, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { fail, messageOf, ProblemError } from '../../protocol/problem.ts';
+import { isMissing } from './private-file.ts';
+
+const MEGABYTE = 1024 * 1024;
+
+export interface ReadOptions {
+  /** Folders that links must not lead out of. */
+  within?: string[];
+  maxMegabytes?: number;
+}
+
+export function isInside(file: string, folders: string[]): boolean {
+  return folders.some((folder) => {
+    const relative = path.relative(folder, file);
+    return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
+  });
+}
+
+/** Whether an existing file is in one of the folders once links are followed. */
+export async function reallyInside(file: string, folders: string[]): Promise<boolean> {
+  const real = await realpath(file);
+  return isInside(real, await Promise.all(folders.map((folder) => realpath(folder).catch(() => folder))));
+}
+
+export async function refuseLinkOut(file: string, folders: string[]): Promise<void> {
+  if (await reallyInside(file, folders)) return;
+  const remedy = 'Replace the link with a copy, or put its servers in your user config.';
+  fail('config-outside', 'This config is a link that leads out of the workspace.', remedy, { file });
+}
+
+/** Undefined when there is no such file. */
+export async function readConfigBytes(file: string, options: ReadOptions = {}): Promise<Buffer | undefined> {
+  const { within, maxMegabytes = 1 } = options;
+  try {
+    const stats = await stat(file);
+    if (within) await refuseLinkOut(file, within);
+    // Reading a pipe or a device may never end.
+    if (!stats.isFile()) fail('config-unreadable', 'This is not a regular file.', 'Use a file instead.', { file });
+    if (stats.size > maxMegabytes * MEGABYTE) {
+      fail('config-too-large', `This file is over the limit of ${maxMegabytes} MB.`, 'Make it smaller.', { file });
+    }
+    return await readFile(file);
+  } catch (error) {
+    if (error instanceof ProblemError) throw error;
+    if (isMissing(error)) return undefined;
+    const more = { file, detail: messageOf(error) };
+    fail('config-unreadable', 'Pannier could not read this file.', 'Check its permissions.', more);
+  }
+}
+
+/** Drops a BOM. */
+export function decodeConfig(file: string, bytes: Buffer): string {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    fail('config-encoding', 'This file is not UTF-8 text.', 'Save it again with the UTF-8 encoding.', { file });
+  }
+}
