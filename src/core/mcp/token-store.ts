@@ -1,0 +1,49 @@
+import type { StoredOAuthClientInformation, StoredOAuthTokens } from '@modelcontextprotocol/client';
+import { fingerprint } from '../config/fingerprint.ts';
+import type { RemoteTransport, ServerConfig } from '../config/types.ts';
+import type { VariableContext } from '../config/variables.ts';
+
+export interface Credentials {
+  client?: StoredOAuthClientInformation;
+  tokens?: StoredOAuthTokens;
+}
+
+/** From the entry as written, so that signing out needs no input to be resolved. */
+export function tokenKey({ transport }: ServerConfig): string {
+  return `oauth:${fingerprint(transport.type === 'stdio' ? [] : [transport.url, transport.oauth?.clientId])}`;
+}
+
+/** One server's OAuth credentials, in the secret store. */
+export class TokenStore {
+  credentials: Credentials = {};
+  private readonly key: string;
+  /** Stored with the credentials: when a variable moves the address, the tokens do not follow. */
+  private readonly audience: string;
+
+  constructor(
+    server: ServerConfig,
+    resolved: RemoteTransport,
+    private readonly variables: VariableContext,
+  ) {
+    this.key = tokenKey(server);
+    this.audience = fingerprint([resolved.url, resolved.oauth?.clientId, resolved.oauth?.clientSecret]);
+  }
+
+  async load(): Promise<void> {
+    const stored = await this.variables.secrets.get(this.key);
+    const { audience, ...credentials } = JSON.parse(stored ?? '{}') as Credentials & { audience?: string };
+    this.hold(audience === this.audience ? credentials : {});
+  }
+
+  async save(change: Credentials): Promise<void> {
+    this.hold({ ...this.credentials, ...change });
+    await this.variables.secrets.store(this.key, JSON.stringify({ audience: this.audience, ...this.credentials }));
+  }
+
+  private hold(credentials: Credentials): void {
+    const { tokens, client } = (this.credentials = credentials);
+    for (const secret of [tokens?.access_token, tokens?.refresh_token, tokens?.id_token, client?.client_secret]) {
+      if (secret) this.variables.redactor.add(secret);
+    }
+  }
+}
