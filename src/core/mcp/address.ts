@@ -1,4 +1,3 @@
-import { fail } from '../../protocol/problem.ts';
 import type { RemoteTransport } from '../config/types.ts';
 
 export interface Address {
@@ -13,17 +12,11 @@ export function isLoopback({ hostname }: URL): boolean {
 }
 
 /** Takes apart the forms that `fetch` refuses: a password in the URL, and VS Code's unix:// and pipe://. */
-export function toAddress({ url: written, headers: writtenHeaders }: RemoteTransport, id: string): Address {
-  if (!URL.canParse(written)) fail('invalid-url', `The server "${id}" has no valid address.`, 'Correct its "url".');
+export function toAddress({ url: written, headers: writtenHeaders }: RemoteTransport): Address {
   const url = new URL(written);
   const headers = Object.fromEntries(
-    Object.entries(writtenHeaders).map(([name, value]) => [name.toLowerCase(), value.trim()]),
+    Object.entries(writtenHeaders).map(([name, value]) => [name.toLowerCase(), value]),
   );
-  for (const [name, value] of Object.entries(headers)) {
-    if (/^[\w!#$%&'*+.^`|~-]+$/.test(name) && /^[\t\x20-\x7e\x80-\xff]*$/.test(value)) continue;
-    const message = `The header "${name}" of the server "${id}" has a character that HTTP does not allow.`;
-    fail('invalid-header', message, 'Remove line breaks and letters outside Latin-1 from it.');
-  }
   if (url.username || url.password) {
     const pair = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
     headers.authorization ??= `Basic ${Buffer.from(pair).toString('base64')}`;

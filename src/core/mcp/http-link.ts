@@ -36,7 +36,7 @@ export class HttpLink implements Link {
     private readonly context: ConnectionContext,
     deadlines: Deadlines,
   ) {
-    const address = toAddress(config, context.server.id);
+    const address = toAddress(config);
     this.url = address.url;
     this.http = new HttpClient(address, context.options.variables.env);
     this.fetch = address.headers.authorization
@@ -70,7 +70,8 @@ export class HttpLink implements Link {
   close(): Promise<void> {
     return (this.closing ??= (async () => {
       const { transport } = this;
-      if (transport instanceof StreamableHTTPClientTransport) await waitAtMost(GOODBYE_MS, transport.terminateSession());
+      if (transport instanceof StreamableHTTPClientTransport)
+        await waitAtMost(GOODBYE_MS, transport.terminateSession());
       await transport?.close();
       await this.http.close();
     })());

@@ -4,6 +4,7 @@ import type { ServerStatus } from '../../protocol/status.ts';
 import type { JsonObject, ToolOutput } from '../../protocol/tools.ts';
 import { describeServer } from '../config/describe.ts';
 import { fingerprint } from '../config/fingerprint.ts';
+import { forgetInputs } from '../config/inputs.ts';
 import type { ServerConfig } from '../config/types.ts';
 import { abortable } from './deadlines.ts';
 import { Permissions } from './permissions.ts';
@@ -90,7 +91,9 @@ export class Supervisor {
   async signOut(id: string): Promise<void> {
     const server = this.find(id);
     await server.stop();
-    await Promise.all([this.options.variables.secrets.delete(tokenKey(server.config)), server.cache.clear()]);
+    const { secrets } = this.options.variables;
+    await secrets.delete(tokenKey(server.config));
+    await Promise.all([forgetInputs(server.config, secrets), server.cache.clear()]);
     this.notify();
   }
 
@@ -191,7 +194,8 @@ export class Supervisor {
 
   private visibleTo(profile?: string): Server[] {
     return [...this.servers.values()].filter(
-      ({ config }) => (config.profile === undefined || config.profile === profile) && this.permissions.isEnabled(config),
+      ({ config }) =>
+        (config.profile === undefined || config.profile === profile) && this.permissions.isEnabled(config),
     );
   }
 
@@ -216,7 +220,9 @@ export class Supervisor {
   }
 
   private find(id: string): Server {
-    return this.servers.get(id) ?? fail('server-not-found', `There is no server "${id}".`, 'Check the list of servers.');
+    return (
+      this.servers.get(id) ?? fail('server-not-found', `There is no server "${id}".`, 'Check the list of servers.')
+    );
   }
 
   private usable(id: string): Server {

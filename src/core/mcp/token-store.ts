@@ -8,9 +8,9 @@ export interface Credentials {
   tokens?: StoredOAuthTokens;
 }
 
-/** From the entry as written, so that signing out needs no input to be resolved. */
-export function tokenKey({ transport }: ServerConfig): string {
-  return `oauth:${fingerprint(transport.type === 'stdio' ? [] : [transport.url, transport.oauth?.clientId])}`;
+/** By place and name: no other entry inherits a sign-in, and signing out needs no variable to be resolved. */
+export function tokenKey({ origin, profile, name }: ServerConfig): string {
+  return `oauth:${fingerprint([origin.file, profile, name])}`;
 }
 
 /** One server's OAuth credentials, in the secret store. */

@@ -12,7 +12,7 @@ const GOODBYE_MS = 500;
 
 /** The SDK's own WebSocket transport sends no headers, and needs a global that Node 20 lacks. */
 export function openWebSocket(transport: RemoteTransport, { server, log }: ConnectionContext): Channel {
-  const { url, headers } = toAddress(transport, server.id);
+  const { url, headers } = toAddress(transport);
   const socket = new WebSocket(url, 'mcp', { headers, maxPayload: MESSAGE_BYTES });
   const opened = new Promise((resolve) => socket.once('open', resolve));
   const closed = new Promise((resolve) => socket.once('close', resolve));

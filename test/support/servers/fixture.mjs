@@ -18,7 +18,9 @@ const faults = new Set(flags.fault?.split(','));
 
 const text = (value) => ({ content: [{ type: 'text', text: String(value) }] });
 const send = (message) =>
-  process.stdout.write(`${faults.has('noise') ? 'a banner\n{"level":30}\nworking... ' : ''}${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
+  process.stdout.write(
+    `${faults.has('noise') ? 'a banner\n{"level":30}\nworking... ' : ''}${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`,
+  );
 const safe = { readOnlyHint: true, openWorldHint: false };
 
 function count(label) {
@@ -46,7 +48,10 @@ const tools = {
     async run({ ms = 60_000, progressEvery }, progressToken) {
       let progress = 0;
       const report = () =>
-        send({ method: 'notifications/progress', params: { progressToken, progress: (progress += progressEvery), total: ms } });
+        send({
+          method: 'notifications/progress',
+          params: { progressToken, progress: (progress += progressEvery), total: ms },
+        });
       const reporting = progressEvery && setInterval(report, progressEvery);
       await sleep(ms);
       clearInterval(reporting);
