@@ -3,6 +3,8 @@ import * as vscode from 'vscode';
 import type { ConfigSources } from '../core/config/load.ts';
 import { Host } from '../core/host.ts';
 import { askCloud, askSampling, askTrust, openSignIn } from './ask/consent.ts';
+import { queued } from './ask/queue.ts';
+import { askInput, editorVariable } from './ask/variables.ts';
 import type { Logs } from './logs.ts';
 import { readSettings } from './settings.ts';
 
@@ -14,7 +16,15 @@ export function createHost(context: vscode.ExtensionContext, logs: Logs): Host {
     folders,
     sources: () => configSources(context, folders),
     settings: () => readSettings(context),
-    prompts: { askTrust, askCloud, askSampling, openSignIn },
+    prompts: {
+      askTrust: queued(askTrust),
+      askCloud: queued(askCloud),
+      askSampling: queued(askSampling),
+      askInput: queued(askInput),
+      openSignIn: queued(openSignIn),
+      elicit: queued(async (request, signal) => (await import('./ask/elicitation.ts')).elicit(request, signal)),
+      editorVariable,
+    },
     log: (source, line) => logs.write(source, line),
     secrets: context.secrets,
     editor: { unsavedText, ripgrepPaths: ripgrepPaths() },

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Config } from '../core/config/types.ts';
 import type { Host } from '../core/host.ts';
 import { messageOf } from '../protocol/problem.ts';
 import { Logs } from './logs.ts';
@@ -24,7 +25,7 @@ export class Session {
       this.changed,
       watchSettings(context, () => this.announceChange()),
       vscode.workspace.onDidChangeWorkspaceFolders(replaceHost),
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.opened?.reloadConfig().then(() => this.announceChange())),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.opened && this.reloadConfig()),
     );
   }
 
@@ -46,6 +47,12 @@ export class Session {
       return host;
     }));
     return opening;
+  }
+
+  async reloadConfig(): Promise<Config> {
+    const config = await (await this.host()).reloadConfig();
+    this.announceChange();
+    return config;
   }
 
   /** The user's choice; undefined leaves it to the host. */

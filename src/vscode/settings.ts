@@ -48,3 +48,8 @@ export function watchSettings(context: vscode.ExtensionContext, onChange: () => 
     if (event.affectsConfiguration('pannier')) onChange();
   });
 }
+
+/** The address that the user set, whatever the workspace says. */
+export function usersOllamaUrl(): string | undefined {
+  return section().inspect<string>('ollama.url')?.globalValue || undefined;
+}
