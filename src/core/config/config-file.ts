@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { fail, messageOf, ProblemError } from '../../protocol/problem.ts';
@@ -24,8 +25,11 @@ export async function reallyInside(file: string, folders: string[]): Promise<boo
   return isInside(real, await Promise.all(folders.map((folder) => realpath(folder).catch(() => folder))));
 }
 
+/** A file that is yet to be made is judged by the nearest folder above it. */
 export async function refuseLinkOut(file: string, folders: string[]): Promise<void> {
-  if (await reallyInside(file, folders)) return;
+  let existing = file;
+  while (!existsSync(existing) && existing !== path.dirname(existing)) existing = path.dirname(existing);
+  if (await reallyInside(existing, folders)) return;
   const remedy = 'Replace the link with a copy, or put its servers in your user config.';
   fail('config-outside', 'This config is a link that leads out of the workspace.', remedy, { file });
 }

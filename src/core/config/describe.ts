@@ -1,11 +1,11 @@
-import { secretsInPair, secretsInText, secretsOf, worthHiding } from './find-secrets.ts';
+import { isSecretName, secretsInText, secretsOf, worthHiding } from './find-secrets.ts';
 import { type Placeholder, placeholdersIn } from './placeholders.ts';
 import { printable } from './printable.ts';
 import { HIDDEN } from './secrets.ts';
-import type { EnvFile, Input, ServerConfig, StdioTransport, Transport, TrustRequest } from './types.ts';
+import type { EnvFile, Input, ServerConfig, StdioTransport, TrustRequest } from './types.ts';
 
 function hide(text: string, secrets: string[]): string {
-  return secrets
+  return [...new Set(secrets)]
     .filter(worthHiding)
     .sort((a, b) => b.length - a.length)
     .reduce((rest, secret) => rest.replaceAll(secret, HIDDEN), text);
@@ -18,28 +18,32 @@ function word(text: string): string {
 
 /** An address without its password or keys. Its host is never hidden, whatever else it is said to be. */
 export function describeAddress(url: string): string {
-  const [, scheme = '', user = '', host = '', rest = ''] = /^(\w+:\/\/)?([^/\\?#]*@)?([^/\\?#]*)(.*)$/s.exec(url) ?? [];
-  return printable(`${scheme}${user && `${HIDDEN}@`}${host}${hide(rest, secretsInText(url))}`);
-}
-
-export function describeTransport(transport: Transport): string {
-  if (transport.type !== 'stdio') return describeAddress(transport.url);
-  const secrets = secretsOf(transport);
-  return printable([transport.command, ...transport.args].map((part) => word(hide(part, secrets))).join(' '));
+  const [, scheme = '', user = '', host = '', rest = ''] =
+    /^([\w+]+:\/\/)?([^/\\?#]*@)?([^/\\?#]*)(.*)$/s.exec(url) ?? [];
+  // A variable may turn what looks like a user name into the host.
+  const login = user.includes('${') ? user.replace(/:[^:${}]*@$/, `:${HIDDEN}@`) : user && `${HIDDEN}@`;
+  return printable(`${scheme}${login}${host}${hide(rest, secretsInText(url))}`);
 }
 
 /** The command line or URL, without secrets. */
-export function describeServer(server: ServerConfig): string {
-  return describeTransport(server.transport);
+export function describeServer({ transport }: ServerConfig): string {
+  if (transport.type !== 'stdio') return describeAddress(transport.url);
+  // Hidden before quoting, which would change a secret's spelling. No argument holds a NUL.
+  const parts = hide([transport.command, ...transport.args].join('\0'), secretsOf({ ...transport, env: {} })).split(
+    '\0',
+  );
+  return printable(parts.map(word).join(' '));
+}
+
+/** Unless its name says secret, a value may be code or a place, as in NODE_OPTIONS, and has to stay readable. */
+function visibleValue(name: string, value: string): string {
+  if (isSecretName(name)) return hide(value, [value]);
+  if (/^[\w+]+:\/\/\S+$/.test(value)) return describeAddress(value);
+  return value.replace(/\b(Bearer|Basic) [\w+/=.~-]+(?="|$)/g, `$1 ${HIDDEN}`);
 }
 
 function setting(name: string, value: string): string {
-  const secrets = secretsInPair(name, value);
-  // Under any other name the value may be code, as in NODE_OPTIONS: hide only what can be neither code nor a place.
-  const inert = secrets.filter(
-    (secret) => secret === value || (/^[\w%+!@-]+$/.test(secret) && /^[\w+]+:\/\/\S+$|^\{"|^Bearer /.test(value)),
-  );
-  return `${word(name)}=${word(hide(value, inert))}`;
+  return `${word(name)}=${word(visibleValue(name, value))}`;
 }
 
 function fileLines({ path, values }: EnvFile): string[] {

@@ -2,7 +2,7 @@ import { decodeConfig, readConfigBytes } from './config-file.ts';
 
 /** Undefined when there is no such file. */
 export async function findEnvFile(file: string): Promise<Record<string, string> | undefined> {
-  const bytes = await readConfigBytes(file);
+  const bytes = await readConfigBytes(file, { maxMegabytes: 0.1 });
   if (!bytes) return undefined;
   const { default: dotenv } = await import('dotenv');
   return dotenv.parse(decodeConfig(file, bytes));

@@ -2,8 +2,8 @@ import { mkdir } from 'node:fs/promises';
 import path from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
 import { fail, messageOf } from '../../protocol/problem.ts';
-import type { JsonObject } from '../../protocol/tools.ts';
-import { decodeConfig, readConfigBytes } from './config-file.ts';
+import { isObject, type JsonObject } from '../../protocol/tools.ts';
+import { decodeConfig, readConfigBytes, refuseLinkOut } from './config-file.ts';
 import type { Field, FieldPath } from './field.ts';
 import { entriesIn, isOwnConfig, serverLists } from './layout.ts';
 import { isYaml, parseConfig } from './parse.ts';
@@ -25,10 +25,11 @@ function applyChange(text: string, [at, value]: Change): string {
 async function editConfig(file: string, within: string[] | undefined, plan: (root: Field) => Change[]): Promise<void> {
   if (isYaml(file))
     fail('config-unsupported', 'Pannier does not edit YAML.', 'Edit it yourself, or use a JSON file.', { file });
-  const bytes = await readConfigBytes(file, { within });
+  if (within) await refuseLinkOut(file, within);
+  const bytes = await readConfigBytes(file);
   const text = bytes ? decodeConfig(file, bytes) : '';
   const root = await parseConfig(file, text);
-  root.members();
+  if (root.present && !isObject(root.value)) root.expected('an object', 'Correct it first.');
   const start = root.present ? text : `${text}${/[^\n]$/.test(text) ? '\n' : ''}{}\n`;
   const edited = plan(root).reduce(applyChange, start);
   try {

@@ -4,10 +4,16 @@ import { quoted } from './printable.ts';
 
 export type FieldPath = (string | number)[];
 
-export interface ConfigDocument {
+export interface Place {
+  offset: number;
+  source: string;
+}
+
+interface ConfigDocument {
   file: string;
   /** Where a value is and how it was typed; undefined when that is not known. */
-  locate(path: FieldPath): { line: number; source: string } | undefined;
+  locate(path: FieldPath): Place | undefined;
+  lineAt(offset: number): number;
 }
 
 /** Hosts and people differ on `streamableHttp`, `streamable-http` and `STREAMABLE_HTTP`. */
@@ -17,6 +23,9 @@ export function looseName(name: string): string {
 
 /** A value in a JSON or YAML config that knows its line. Errors never quote a value: it may be a secret. */
 export class Field {
+  /** By their loose names. */
+  private keys?: Map<string, string>;
+
   constructor(
     private readonly document: ConfigDocument,
     readonly value: unknown,
@@ -35,17 +44,19 @@ export class Field {
   get line(): number {
     for (let depth = this.path.length; depth > 0; depth--) {
       const place = this.document.locate(this.path.slice(0, depth));
-      if (place) return place.line;
+      if (place) return this.document.lineAt(place.offset);
     }
     return 1;
   }
 
   /** The first of these keys that is there, in any letter case. */
   get(...names: [string, ...string[]]): Field {
-    const keys = isObject(this.value) ? Object.keys(this.value) : [];
-    for (const name of names) {
-      const key = keys.includes(name) ? name : keys.find((other) => looseName(other) === looseName(name));
-      if (key !== undefined) return this.child(key);
+    if (isObject(this.value)) {
+      this.keys ??= new Map(Object.keys(this.value).map((key) => [looseName(key), key]));
+      for (const name of names) {
+        const key = Object.hasOwn(this.value, name) ? name : this.keys.get(looseName(name));
+        if (key !== undefined) return this.child(key);
+      }
     }
     return new Field(this.document, undefined, [...this.path, names[0]]);
   }

@@ -6,7 +6,7 @@ const SECRET_WORD =
 const KNOWN_TOKEN = /\b(?:gh[pousr]_|github_pat_|glpat-|sk-|[sr]k_(?:live|test)_|xox[a-z]-|ntn_|hf_|AIza)[\w-]{16,}/g;
 const AFTER_SCHEME = /\b(?:Bearer|Basic) +([\w+/=.~-]{6,})/gi;
 const URL_PASSWORD = /:\/\/[^\s/:@]{0,200}:([^\s/]{1,500})@/g;
-const NAMED_VALUE = /(?<![\w-])([\w-]+)["']?(?:=|: *)["']?(?=([^\s"'&;,]{1,4000}))/g;
+const NAME = /(?<![\w-])([\w-]+)["']?(?:=|: *)["']?/g;
 const RANDOM_LOOKING = /^(?=.*\d)(?=.*[a-z])[\w=+-]{24,}$/i;
 /** Stock passwords of development setups. Hiding them protects nothing, and would garble results. */
 const STOCK = /^(password|postgres|secret|changeme|example|default|ollama|bearer|basic|true|false|none)$/i;
@@ -25,14 +25,22 @@ function captures(text: string, pattern: RegExp): string[] {
   return [...text.matchAll(pattern)].map((match) => match[1] ?? match[0]);
 }
 
+function namedSecrets(text: string): string[] {
+  const found: string[] = [];
+  let end = 0;
+  for (const { 0: whole, 1: name = '', index } of text.matchAll(NAME)) {
+    if (index < end || !isSecretName(name)) continue;
+    const value = /^[^\s"'&;,]*/.exec(text.slice(index + whole.length))?.[0] ?? '';
+    found.push(value);
+    end = index + whole.length + value.length;
+  }
+  return found;
+}
+
 /** Secrets within a longer text: a connection string, a header, JSON, `--token=...`. */
 export function secretsInText(text: string): string[] {
-  const named = [...text.matchAll(NAMED_VALUE)].filter(([, name = '']) => isSecretName(name));
-  return [
-    ...[KNOWN_TOKEN, AFTER_SCHEME, URL_PASSWORD].flatMap((pattern) => captures(text, pattern)),
-    ...named.map(([, , value = '']) => value),
-    ...secretsInAddress(text),
-  ];
+  const marked = [KNOWN_TOKEN, AFTER_SCHEME, URL_PASSWORD].flatMap((pattern) => captures(text, pattern));
+  return [...marked, ...namedSecrets(text), ...secretsInAddress(text)];
 }
 
 /** Some services put the key in the path, or in place of a user name. */

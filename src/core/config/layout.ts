@@ -2,7 +2,7 @@ import path from 'node:path';
 import { isObject } from '../../protocol/tools.ts';
 import type { Field } from './field.ts';
 import type { ServerEntry } from './read-server.ts';
-import { addressOf, commandOf } from './read-transport.ts';
+import { addressOf } from './read-transport.ts';
 
 const OWN_KEY = /"(mcp(\.servers)?|mcp_?servers|llmProvider|globalEndpoint|mcps)"/i;
 
@@ -17,13 +17,17 @@ export function mentionsServers(bytes: Buffer): boolean {
 }
 
 function looksLikeServer(field: Field): boolean {
-  return commandOf(field).present || addressOf(field).present;
+  return field.get('command').present || addressOf(field).present;
 }
 
 /** Plenty of programs have `servers` or `models` in a config.json, so those words alone say nothing. */
 export function isOwnConfig(root: Field): boolean {
   const provider = root.get('llmProvider');
-  if (root.get('mcpServers').present || (provider.get('type').present && provider.get('model').present)) return true;
+  if (
+    root.get('mcpServers').present ||
+    (provider.get('type', 'url', 'parameters').present && provider.get('model').present)
+  )
+    return true;
   const models = Array.isArray(root.get('models').value) ? root.get('models').items() : [];
   const hive = root.get('globalEndpoint', 'defaultModel').present;
   return models.some(

@@ -1,25 +1,26 @@
-import { isAlias, isMap, isNode, isScalar, parseDocument } from 'yaml';
 import { fail } from '../../protocol/problem.ts';
-import { Field, type FieldPath } from './field.ts';
+import { Field, type FieldPath, type Place } from './field.ts';
 
-export function parseYaml(file: string, text: string, lineAt: (offset: number) => number): Field {
+export async function parseYaml(file: string, text: string, lineAt: (offset: number) => number): Promise<Field> {
+  const { isAlias, isMap, isNode, isScalar, parseDocument } = (await import('yaml')).default;
   const document = parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'silent' });
   const invalid = (cause: string, line?: number): never =>
     fail('config-syntax', `This is not valid YAML: ${cause}.`, 'Check the indentation and the quotes.', { file, line });
   // The library's own messages may quote the text.
   const [error] = document.errors;
   if (error) invalid(error.code.toLowerCase().replaceAll('_', ' '), lineAt(error.pos[0]));
-  const locate = (path: FieldPath): { line: number; source: string } | undefined => {
+  const locate = (path: FieldPath): Place | undefined => {
     const node = document.getIn(path, true);
     if (!isNode(node) || isAlias(node) || !node.range) return undefined;
     const parent = document.getIn(path.slice(0, -1), true);
     const key = isMap(parent) ? parent.items.find((pair) => pair.value === node)?.key : undefined;
     const start = (isScalar(key) && key.range) || node.range;
-    return { line: lineAt(start[0]), source: (isScalar(node) && node.source) || '' };
+    return { offset: start[0], source: (isScalar(node) && node.source) || '' };
   };
   try {
-    return new Field({ file, locate }, document.toJS());
+    // Through JSON, which refuses a value that contains itself.
+    return new Field({ file, locate, lineAt }, JSON.parse(JSON.stringify(document.toJS())));
   } catch {
-    return invalid('an alias is unknown or repeated too often');
+    return invalid('an alias is unknown, circular or repeated too often');
   }
 }

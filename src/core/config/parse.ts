@@ -1,6 +1,7 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { fail } from '../../protocol/problem.ts';
-import { Field, type FieldPath } from './field.ts';
+import { Field, type FieldPath, type Place } from './field.ts';
+import { parseYaml } from './parse-yaml.ts';
 import { quoted } from './printable.ts';
 
 const MAX_DEPTH = 64;
@@ -27,7 +28,15 @@ export function isYaml(file: string): boolean {
 
 function lineFinder(text: string): (offset: number) => number {
   const breaks = [...text.matchAll(/\r\n?|\n/g)].map((match) => match.index);
-  return (offset) => breaks.findLastIndex((index) => index < offset) + 2;
+  return (offset) => {
+    let [low, high] = [0, breaks.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((breaks[middle] ?? 0) < offset) low = middle + 1;
+      else high = middle;
+    }
+    return low + 1;
+  };
 }
 
 function refuseDepth(file: string): never {
@@ -68,20 +77,18 @@ function parseJson(file: string, text: string): Field {
     const place = { file, line: lineAt(repeated.offset) };
     fail('config-syntax', `${quoted(repeated.value)} is written twice.`, 'Rename one, or merge the two.', place);
   }
-  const locate = (path: FieldPath): { line: number; source: string } | undefined => {
+  const locate = (path: FieldPath): Place | undefined => {
     const node = path.reduce(childOf, root);
     const start = node?.parent?.type === 'property' ? node.parent : node;
-    return node && start && { line: lineAt(start.offset), source: text.slice(node.offset, node.offset + node.length) };
+    return node && start && { offset: start.offset, source: text.slice(node.offset, node.offset + node.length) };
   };
-  return new Field({ file, locate }, root && getNodeValue(root));
+  return new Field({ file, locate, lineAt }, root && getNodeValue(root));
 }
 
 /** JSON with comments and trailing commas, or YAML, by the file's name. */
 export async function parseConfig(file: string, text: string): Promise<Field> {
   try {
-    if (!isYaml(file)) return parseJson(file, text);
-    const { parseYaml } = await import('./parse-yaml.ts');
-    return parseYaml(file, text, lineFinder(text));
+    return isYaml(file) ? await parseYaml(file, text, lineFinder(text)) : parseJson(file, text);
   } catch (error) {
     if (error instanceof RangeError) refuseDepth(file);
     throw error;

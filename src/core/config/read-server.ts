@@ -11,6 +11,7 @@ import { originOf, type Source } from './sources.ts';
 import type { ServerConfig, Transport } from './types.ts';
 
 const MAX_NAME_LENGTH = 100;
+const MAX_ENTRY_LENGTH = 32_000;
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 const GEMINI_FILE = /[\\/]\.gemini[\\/]/;
 
@@ -43,7 +44,7 @@ export function readDescription(field: Field): string | undefined {
   return text && printable(text.replace(/\s+/g, ' ').trim());
 }
 
-export function isDisabled(field: Field): boolean {
+function isDisabled(field: Field): boolean {
   return field.get('disabled').flag() === true || field.get('enabled').flag() === false;
 }
 
@@ -89,6 +90,10 @@ export async function readServer(
   }
   if (!isObject(field.value)) field.expected('an object', 'Write it as { "command": "..." } or { "url": "..." }.');
   checkName(name, field);
+  if (JSON.stringify(field.value).length > MAX_ENTRY_LENGTH) {
+    const message = `This entry is over the limit of ${MAX_ENTRY_LENGTH} characters.`;
+    field.fail(message, 'Move its long values into a file that the server reads.', 'config-too-large');
+  }
   const origin = originOf(source, field);
   const everywhere = source.kind === 'user';
   // These start unasked in any repository, where `npx` or `python -m` would prefer the repository's own code.

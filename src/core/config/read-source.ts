@@ -45,7 +45,9 @@ class SourceReader {
     }
     if (models.length > 0) this.readDefault(root.get('defaultModel'));
     this.limit(entries.length, root);
-    for (const entry of entries) await this.addServer(entry, root.get('mcp'));
+    for (const { inputs } of entries) this.limit(Array.isArray(inputs.value) ? inputs.value.length : 0, inputs);
+    for (const entry of entries) await this.addServer(entry);
+    this.applyGeminiLists(root.get('mcp'));
 
     const unknown = keys.find(
       ({ key, value }) => typeof value === 'object' && !/^(inputs|sandbox|models|llmProvider)$/i.test(key),
@@ -57,7 +59,11 @@ class SourceReader {
 
   private limit(count: number, root: Field): void {
     if (count <= MAX_ENTRIES) return;
-    root.fail(`This file has more than ${MAX_ENTRIES} servers or profiles.`, 'Remove some.', 'config-too-large');
+    root.fail(
+      `This file has more than ${MAX_ENTRIES} servers, profiles or inputs.`,
+      'Remove some.',
+      'config-too-large',
+    );
   }
 
   private readDefault(field: Field): void {
@@ -85,8 +91,14 @@ class SourceReader {
     return profile;
   }
 
-  /** `gemini` may name the servers that are allowed or excluded. */
-  private async addServer(entry: ServerEntry, gemini: Field): Promise<void> {
+  private applyGeminiLists(settings: Field): void {
+    const [allowed, excluded] = [settings.get('allowed').texts(), settings.get('excluded').texts()];
+    for (const server of this.config.servers) {
+      if (allowed?.includes(server.name) === false || excluded?.includes(server.name)) server.disabled = true;
+    }
+  }
+
+  private async addServer(entry: ServerEntry): Promise<void> {
     const { name, field, profile } = entry;
     const isSame = (other: { name: string; profile?: string }): boolean =>
       other.name === name && other.profile === profile;
@@ -96,8 +108,6 @@ class SourceReader {
     }
     try {
       const server = await readServer(entry, this.source, this.surroundings);
-      server.disabled ||=
-        gemini.get('allowed').texts()?.includes(name) === false || !!gemini.get('excluded').texts()?.includes(name);
       this.config.servers.push(server);
       const helper = field.get('headersHelper');
       if (helper.present && !server.disabled) {

@@ -25,10 +25,6 @@ export function isServerAddress(url: string): boolean {
   return /^(http|ws)s?:\/\//i.test(url) && URL.canParse(url);
 }
 
-export function commandOf(entry: Field): Field {
-  return entry.get('command');
-}
-
 export function addressOf(entry: Field): Field {
   return entry.get('httpUrl', 'url', 'serverUrl');
 }
@@ -50,7 +46,7 @@ function splitCommand(text: string, hasArgs: boolean): string[] {
 }
 
 function readStdio(entry: Field, defaultCwd: string): StdioTransport {
-  const field = commandOf(entry);
+  const field = entry.get('command');
   const argFields = entry.get('args').items();
   const isList = Array.isArray(field.value);
   const words = isList ? field.texts() : splitCommand(field.optionalText()?.trim() ?? '', argFields.length > 0);
@@ -100,7 +96,7 @@ function readType(entry: Field): Transport['type'] {
   const field = entry.get('type', 'transport', 'transportType');
   const written = field.optionalText();
   // Hosts disagree on what a bare URL means. `http` falls back to SSE, so it reaches both.
-  if (!written) return addressOf(entry).present && !commandOf(entry).present ? 'http' : 'stdio';
+  if (!written) return addressOf(entry).present && !entry.get('command').present ? 'http' : 'stdio';
   if (looseName(written) === 'builtin') {
     const remedy = 'Remove it: Pannier has its own tools for files and web pages.';
     field.fail('This server is built into mcphost, and Pannier cannot start it.', remedy, 'config-unsupported');

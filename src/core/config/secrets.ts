@@ -22,21 +22,24 @@ export function fileSecretStore(home: Home): SecretStore {
 
 /** Removes known secrets from text, also as JSON and URLs spell them. */
 export class Redactor {
+  private readonly spellings = new Set<string>();
   /** Longest first, so that a secret which contains another goes whole. */
-  private spellings: string[] = [];
+  private sorted?: string[];
 
   add(secret: string): void {
     const bare = secret.trim();
-    // Logs are redacted line by line, and a private key has many.
-    const spellings = [bare, JSON.stringify(bare).slice(1, -1), ...bare.split(/\r?\n/)];
-    spellings.push(encodeURIComponent(Buffer.from(bare).toString()));
     if (bare.length < SHORTEST_SECRET) return;
-    this.spellings = [...new Set([...this.spellings, ...spellings])]
-      .filter((spelling) => spelling.length >= SHORTEST_SECRET && !HIDDEN.includes(spelling))
-      .sort((a, b) => b.length - a.length);
+    // Through a buffer, since encodeURIComponent throws on half a surrogate pair.
+    const inUrl = encodeURIComponent(Buffer.from(bare).toString());
+    // Logs are redacted line by line, and a private key has many.
+    for (const spelling of [bare, JSON.stringify(bare).slice(1, -1), inUrl, ...bare.split(/\r?\n/)]) {
+      if (spelling.length >= SHORTEST_SECRET && !HIDDEN.includes(spelling)) this.spellings.add(spelling);
+    }
+    this.sorted = undefined;
   }
 
   redact(text: string): string {
-    return this.spellings.reduce((rest, spelling) => rest.replaceAll(spelling, HIDDEN), text);
+    this.sorted ??= [...this.spellings].sort((a, b) => b.length - a.length);
+    return this.sorted.reduce((rest, spelling) => rest.replaceAll(spelling, HIDDEN), text);
   }
 }
