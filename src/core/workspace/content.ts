@@ -1,0 +1,49 @@
+import { readFile, stat } from 'node:fs/promises';
+import path from 'node:path';
+import { fail, messageOf } from '../../protocol/problem.ts';
+import type { Image } from '../../protocol/tools.ts';
+import { pdfText } from './pdf.ts';
+
+export const MEGABYTE = 1024 * 1024;
+const MAX_FILE_BYTES = 32 * MEGABYTE;
+const IMAGE_TYPES: Record<string, string> = {
+  '.png': 'image/png',
+  '.jpg': 'image/jpeg',
+  '.jpeg': 'image/jpeg',
+  '.webp': 'image/webp',
+  '.gif': 'image/gif',
+};
+
+export interface Content {
+  text: string;
+  image?: Image;
+}
+
+export const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+export const isPdf = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 5) === '%PDF-';
+
+export async function readBytes(file: string, label: string, maxBytes = MAX_FILE_BYTES): Promise<Buffer> {
+  const unreadable = (error: unknown): never =>
+    fail('file-unreadable', `${label} cannot be read.`, 'Check its permissions.', { detail: messageOf(error) });
+  const stats = await stat(file).catch(unreadable);
+  // Opening a pipe or a device could wait for ever.
+  if (!stats.isFile()) fail('not-a-file', `${label} is not a regular file.`, 'Choose another file.');
+  if (stats.size > maxBytes) {
+    fail('file-too-large', `${label} is larger than ${maxBytes / MEGABYTE} MB.`, 'Split it, or choose another file.');
+  }
+  return readFile(file).catch(unreadable);
+}
+
+export function requireText(bytes: Buffer, label: string): void {
+  if (!bytes.includes(0)) return;
+  fail('not-text', `${label} is a binary file, or text saved as UTF-16.`, 'If it is text, save it as UTF-8.');
+}
+
+export async function readContent(file: string, label: string, signal?: AbortSignal): Promise<Content> {
+  const bytes = await readBytes(file, label);
+  if (isPdf(bytes)) return { text: await pdfText(bytes, label, signal) };
+  const mimeType = IMAGE_TYPES[path.extname(file).toLowerCase()];
+  if (mimeType) return { text: `${label} is an image.`, image: { mimeType, data: bytes.toString('base64') } };
+  requireText(bytes, label);
+  return { text: decode(bytes) };
+}

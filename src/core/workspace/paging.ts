@@ -1,0 +1,47 @@
+import { fail } from '../../protocol/problem.ts';
+import type { Position } from './written-path.ts';
+
+/** Room for the note that says how to go on. */
+const NOTE_CHARS = 100;
+
+export function splitLines(text: string): string[] {
+  return text.replace(/\n$/, '').split('\n');
+}
+
+/** The asked lines of `text`, as far as they fit, and then how to get the rest. */
+export function pageOf(text: string, label: string, position: Position, maxChars: number): string {
+  if (!text) return `[${label} is empty.]`;
+  const lines = splitLines(text);
+  const { line: first = 1, column = 1, endLine = Infinity } = position;
+  const opening = lines[first - 1]?.slice(column - 1);
+  if (opening === undefined) {
+    fail('past-the-end', `${label} has only ${lines.length} lines.`, 'Call read_file with a smaller start_line.');
+  }
+  const wanted = Math.min(endLine < first ? Infinity : endLine, lines.length);
+  if (first === 1 && column === 1 && wanted === lines.length && text.length <= maxChars) return text;
+
+  let room = Math.max(NOTE_CHARS, maxChars - NOTE_CHARS - label.length);
+  if (opening.length > room) {
+    const piece = cut(opening, room);
+    return `${piece}\n[Line ${first} goes on. For more, call read_file with path ${label}:${first}:${column + piece.length}]`;
+  }
+  const shown: string[] = [];
+  for (const line of [opening, ...lines.slice(first, wanted)]) {
+    if (line.length > room) break;
+    shown.push(line);
+    room -= line.length + 1;
+  }
+  const last = first + shown.length - 1;
+  const more = last < wanted ? ` For more, call read_file with start_line ${last + 1}.` : '';
+  return `${shown.join('\n')}\n[Lines ${first}-${last} of ${lines.length}.${more}]`;
+}
+
+/** Never parts the halves of a surrogate pair. */
+export const cut = (text: string, chars: number): string => text.slice(0, chars).replace(/[\ud800-\udbff]$/, '');
+
+/** As many whole items as fit, each with a line break after it. Always the first. */
+export function fitting(items: string[], maxChars: number): string[] {
+  let room = maxChars - NOTE_CHARS;
+  const over = items.findIndex((item) => (room -= item.length + 1) < 0);
+  return over < 0 ? items : items.slice(0, Math.max(1, over));
+}

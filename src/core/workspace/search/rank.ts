@@ -1,0 +1,86 @@
+import { labelOf, type Place } from '../roots.ts';
+import type { Query } from './query.ts';
+
+const SIDE_FILE =
+  /(?:^|[/._-])(?:tests?|specs?|__tests__|testdata|fixtures?|mocks?|examples?|samples?|bench(?:marks?)?|vendor|third_party|locales?|i18n|changelog|releases|generated)(?:[/._-]|$)/i;
+const MACHINE_FILE = /(?:[.-]lock(?:\.\w+)?|\.min\.\w+|\.(?:map|snap|svg|po|sum|d\.ts))$/i;
+const PROSE_FILE = /\.(?:md|mdx|rst|txt|html?|json|ya?ml|xml|csv|css)$/i;
+const USUAL_BYTES = 12_000;
+
+export interface Candidate {
+  place: Place;
+  /** How often each term occurs, and last how often two stand side by side. */
+  counts: number[];
+  score: number;
+}
+
+/** Collects the files that match, and scores them as BM25 does, with credit for phrases and for the path. */
+export class Ranking {
+  readonly candidates = new Map<string, Candidate>();
+  /** How telling each term is, summing to 1. Set by `weigh`. */
+  weights: number[] = [];
+  private readonly termsByPiece = new Map<string, number[]>();
+
+  constructor(readonly query: Query) {}
+
+  add(place: Place, pieces: string[]): void {
+    const { length } = this.query.terms;
+    const counts = new Array<number>(length + 1).fill(0);
+    for (const piece of pieces) {
+      const terms = this.termsIn(piece);
+      for (const term of terms) counts[term] = (counts[term] ?? 0) + 1;
+      if (terms.length > 1) counts[length] = (counts[length] ?? 0) + (terms.length - 1) ** 2;
+    }
+    this.candidates.set(labelOf(place), { place, counts, score: 0 });
+  }
+
+  /** The indexes of the terms that are in `piece`. */
+  termsIn(piece: string): number[] {
+    let terms = this.termsByPiece.get(piece);
+    if (!terms) {
+      const lower = piece.toLowerCase();
+      terms = this.query.terms.flatMap((term, index) => (lower.includes(term) ? [index] : []));
+      this.termsByPiece.set(piece, terms);
+    }
+    return terms;
+  }
+
+  weigh(fileCount: number): void {
+    const all = [...this.candidates.values()];
+    const rarity = this.query.terms.map((_, term) => {
+      const having = all.reduce((sum, { counts }) => sum + (counts[term] ? 1 : 0), 0);
+      // A word that is nowhere says nothing about which file is best.
+      return having ? Math.log(1.5 + Math.max(fileCount, having) / having) : 0.5;
+    });
+    const total = rarity.reduce((sum, each) => sum + each, 0);
+    this.weights = rarity.map((each) => each / total);
+  }
+
+  score({ place, counts }: Candidate, bytes = USUAL_BYTES): number {
+    const lower = place.relative.toLowerCase();
+    const nameStart = lower.lastIndexOf('/') + 1;
+    const damping = 2 * (0.4 + (0.6 * bytes) / USUAL_BYTES);
+    const saturated = (count = 0): number => count / (count + damping);
+    let score = 0.5 * saturated(counts[this.weights.length]);
+    let covered = 0;
+    this.query.terms.forEach((term, index) => {
+      const weight = this.weights[index] ?? 0;
+      const at = lower.lastIndexOf(term);
+      const inPath = at < 0 ? 0 : at < nameStart ? 0.35 : 0.5 + (0.5 * term.length) / (lower.length - nameStart);
+      score += weight * (saturated(counts[index]) + inPath);
+      if (inPath || counts[index]) covered += weight;
+    });
+    return score * covered;
+  }
+
+  /** Tests, samples and generated files mention everything, and are seldom the answer unless asked for. */
+  priorOf({ relative }: Place): number {
+    if (MACHINE_FILE.test(relative)) return 0.3;
+    const side = SIDE_FILE.exec(relative)?.[0];
+    return (side && !this.termsIn(side).length ? 0.5 : 1) * (PROSE_FILE.test(relative) ? 0.75 : 1);
+  }
+}
+
+export function best<T extends { place: Place; score: number }>(items: T[]): T[] {
+  return items.sort((a, b) => b.score - a.score || (labelOf(a.place) < labelOf(b.place) ? -1 : 1));
+}

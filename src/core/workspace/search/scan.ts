@@ -1,0 +1,108 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import path from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { decode, MEGABYTE } from '../content.ts';
+import { MAX_ENTRIES, walk } from '../file-index.ts';
+import type { Files } from '../files.ts';
+import { ALWAYS_IGNORED } from '../ignore-rules.ts';
+import type { Privacy } from '../privacy.ts';
+import { findProgram } from '../programs.ts';
+import { pathOf, type Place } from '../roots.ts';
+
+export const MAX_SEARCHED_BYTES = 4 * MEGABYTE;
+/** Counting further would not change a file's rank. */
+const MAX_LINES_PER_FILE = 200;
+
+/** Is told of each file with matches, and gets the matched pieces. Hidden files may be among them. */
+type OnFile = (place: Place, pieces: string[]) => void;
+
+export interface Scan {
+  files: Files;
+  privacy: Privacy;
+  pattern: string;
+  signal: AbortSignal;
+  onFile: OnFile;
+}
+
+export async function scanFolder(folder: Place, scan: Scan): Promise<void> {
+  const ripgrep = findProgram('rg', scan.files.editor?.ripgrepPaths);
+  if (!ripgrep || !(await scanWithRipgrep(ripgrep, folder, scan))) await scanInProcess(folder, scan);
+}
+
+/** False when ripgrep did not work. */
+async function scanWithRipgrep(program: string, folder: Place, scan: Scan): Promise<boolean> {
+  const { root, relative } = folder;
+  const inRepository = existsSync(path.join(scan.privacy.rulesOf(root).top, '.git'));
+  const args = [
+    // A config file could name a preprocessor, which is a command.
+    ...['--no-config', '--no-messages', '--no-ignore-messages', '--no-ignore-dot', '--hidden', '--encoding=none'],
+    ...(inRepository ? [] : ['--no-require-git', '--no-ignore-parent']),
+    ...ALWAYS_IGNORED.map((name) => `--glob=!${name}`),
+    ...['--ignore-case', '--only-matching', '--heading', '--with-filename', '--null', '--no-line-number'],
+    ...[`--max-filesize=${MAX_SEARCHED_BYTES}`, `--max-count=${MAX_LINES_PER_FILE}`, '--path-separator=/'],
+    ...[`--regexp=${scan.pattern}`, '--', `./${relative}`],
+  ];
+  const child = spawn(program, args, {
+    cwd: root.real,
+    signal: scan.signal,
+    stdio: ['ignore', 'pipe', 'ignore'],
+    windowsHide: true,
+  });
+  let rest = '';
+  let found = false;
+  const take = (block: string): void => {
+    const end = block.indexOf('\0');
+    if (end < 0) return;
+    found = true;
+    scan.onFile({ root, relative: block.slice('./'.length, end) }, block.slice(end + 1).split('\n'));
+  };
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+    const blocks = (rest + chunk).split('\n\n');
+    rest = blocks.pop() ?? '';
+    blocks.forEach(take);
+  });
+  const [status] = await once(child, 'close').catch(() => []);
+  scan.signal.throwIfAborted();
+  take(rest.replace(/\n$/, ''));
+  // 1 is "no match"; 2 is also what one unreadable file gives.
+  return found || status === 1;
+}
+
+async function scanInProcess(folder: Place, { files, pattern, signal, onFile }: Scan): Promise<void> {
+  let rested = performance.now();
+  for (const entry of await walk(files.roots, [folder], MAX_ENTRIES)) {
+    if (entry.isFolder || entry.isLink) continue;
+    const pieces = piecesIn(searchableText(entry) ?? '', pattern);
+    if (pieces.length) onFile(entry, pieces);
+    if (performance.now() - rested < 10) continue;
+    await breathe(undefined, { signal });
+    rested = performance.now();
+  }
+}
+
+/** Synchronous, since that is several times as fast for many small files. */
+export function searchableText(place: Place): string | undefined {
+  try {
+    if (statSync(pathOf(place)).size > MAX_SEARCHED_BYTES) return undefined;
+    const bytes = readFileSync(pathOf(place));
+    return bytes.includes(0) ? undefined : decode(bytes);
+  } catch {
+    return undefined;
+  }
+}
+
+export function piecesIn(text: string, pattern: string): string[] {
+  const pieces: string[] = [];
+  let lines = 0;
+  let lineEnd = -1;
+  for (const match of text.matchAll(new RegExp(pattern, 'gi'))) {
+    if (match.index > lineEnd) {
+      if (++lines > MAX_LINES_PER_FILE) break;
+      lineEnd = text.indexOf('\n', match.index) >>> 0;
+    }
+    pieces.push(match[0]);
+  }
+  return pieces;
+}
