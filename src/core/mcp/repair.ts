@@ -99,5 +99,5 @@ function repairedFields(method: string, result: JsonObject, warn: Warn): JsonObj
 /** The SDK rejects a whole result for one bad item. This mends the item, or leaves it out. */
 export function repairResult(method: string, result: JsonObject, warn: Warn): JsonObject {
   if (result.resultType === 'input_required') return result;
-  return withoutNulls({ ...result, ...repairedFields(method, result, warn) });
+  return withoutNulls({ resultType: 'complete', ...result, ...repairedFields(method, result, warn) });
 }
