@@ -23,14 +23,21 @@ const EXAMPLES: JsonObject = { number: 2, integer: 2, boolean: true, array: [], 
 
 function exampleCall({ name, inputSchema }: ServerTool): { name: string; arguments: JsonObject } {
   const properties = Object.entries((inputSchema.properties ?? {}) as Record<string, { type?: string }>);
-  return { name, arguments: Object.fromEntries(properties.map(([key, { type = '' }]) => [key, EXAMPLES[type] ?? 'a'])) };
+  return {
+    name,
+    arguments: Object.fromEntries(properties.map(([key, { type = '' }]) => [key, EXAMPLES[type] ?? 'a'])),
+  };
 }
 
 const scenario = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}') as Scenario;
 const folder = await mkdtemp(path.join(tmpdir(), 'pannier-conformance-'));
 const home = findHome({ PANNIER_HOME: folder });
 const file = path.join(folder, 'mcp.json');
-const oauth = { clientId: scenario.client_id, clientSecret: scenario.client_secret, clientMetadataUrl: CLIENT_METADATA_URL };
+const oauth = {
+  clientId: scenario.client_id,
+  clientSecret: scenario.client_secret,
+  clientMetadataUrl: CLIENT_METADATA_URL,
+};
 await writeFile(file, JSON.stringify({ servers: { suite: { url: process.argv.at(-1), oauth } } }));
 
 const supervisor = new Supervisor({

@@ -56,6 +56,7 @@ await build({
   platform: 'node',
   format: 'esm',
   mainFields: ['module', 'main'],
+  define: { __filename: 'import.meta.url' },
   banner: { js: "import { createRequire as __cr } from 'node:module'; const require = __cr(import.meta.url);" },
 });
 
