@@ -1,3 +1,5 @@
+import { isUtf8 } from 'node:buffer';
+import { lstatSync, readFileSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { fail, messageOf } from '../../protocol/problem.ts';
@@ -5,6 +7,7 @@ import type { Image } from '../../protocol/tools.ts';
 import { pdfText } from './pdf.ts';
 
 export const MEGABYTE = 1024 * 1024;
+export const MAX_SEARCHED_BYTES = 4 * MEGABYTE;
 const MAX_FILE_BYTES = 32 * MEGABYTE;
 const IMAGE_TYPES: Record<string, string> = {
   '.png': 'image/png',
@@ -17,6 +20,8 @@ const IMAGE_TYPES: Record<string, string> = {
 export interface Content {
   text: string;
   image?: Image;
+  /** A line to put before the text. */
+  warning?: string;
 }
 
 export const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
@@ -45,5 +50,18 @@ export async function readContent(file: string, label: string, signal?: AbortSig
   const mimeType = IMAGE_TYPES[path.extname(file).toLowerCase()];
   if (mimeType) return { text: `${label} is an image.`, image: { mimeType, data: bytes.toString('base64') } };
   requireText(bytes, label);
-  return { text: decode(bytes) };
+  const warning = isUtf8(bytes) ? '' : `[${label} is not saved as UTF-8, so some letters cannot be shown.]\n`;
+  return { text: decode(bytes), warning };
+}
+
+/** Undefined for anything but a small text file. Synchronous, which is several times as fast for many files. */
+export function searchableText(file: string): string | undefined {
+  try {
+    const stats = lstatSync(file);
+    if (!stats.isFile() || stats.size > MAX_SEARCHED_BYTES) return undefined;
+    const bytes = readFileSync(file);
+    return bytes.includes(0) ? undefined : decode(bytes);
+  } catch {
+    return undefined;
+  }
 }

@@ -1,9 +1,11 @@
 import { readdir, stat } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Privacy } from './privacy.ts';
-import { childOf, follow, pathOf, type Place, type Root } from './roots.ts';
+import { childOf, fold, follow, pathOf, type Place, type Root } from './roots.ts';
 
 export const MAX_ENTRIES = 300_000;
 const FOLDERS_AT_ONCE = 16;
+const PATIENCE_MS = 15;
 
 export interface Entry extends Place {
   isFolder: boolean;
@@ -47,7 +49,9 @@ export const topsOf = (roots: Root[]): Place[] => roots.map((root) => ({ root, r
 
 /** The workspace's names, kept between calls. It may lag behind the disk, so it never decides what is private. */
 export class FileIndex {
-  private latest?: Promise<Entry[]>;
+  private built?: Entry[];
+  private building?: Promise<Entry[]>;
+  private byName?: Map<string, Entry[]>;
   private staleAt = 0;
 
   constructor(private readonly roots: Root[]) {}
@@ -56,17 +60,38 @@ export class FileIndex {
     this.staleAt = 0;
   }
 
-  entries(): Promise<Entry[]> {
-    if (!this.latest || performance.now() >= this.staleAt) this.latest = this.build();
-    return this.latest;
+  async entries(): Promise<Entry[]> {
+    // One walk at a time, however often files change.
+    await this.building;
+    if (this.built && performance.now() < this.staleAt) return this.built;
+    return (this.building ??= this.build());
+  }
+
+  async named(name: string): Promise<Entry[]> {
+    const entries = await this.entries();
+    if (!this.byName) {
+      this.byName = new Map();
+      for (const entry of entries) {
+        const key = fold(entry.relative.slice(entry.relative.lastIndexOf('/') + 1));
+        if (!this.byName.get(key)?.push(entry)) this.byName.set(key, [entry]);
+      }
+    }
+    return this.byName.get(fold(name)) ?? [];
+  }
+
+  /** For typing, which cannot wait: where a new walk is slow, the last one's names serve until it ends. */
+  recentEntries(): Promise<Entry[]> {
+    const { built } = this;
+    return built ? Promise.race([this.entries(), sleep(PATIENCE_MS, built)]) : this.entries();
   }
 
   private async build(): Promise<Entry[]> {
     const started = performance.now();
     this.staleAt = Infinity;
-    const entries = await walk(this.roots, topsOf(this.roots), MAX_ENTRIES);
+    this.built = await walk(this.roots, topsOf(this.roots), MAX_ENTRIES).finally(() => (this.building = undefined));
+    this.byName = undefined;
     // The terminal has no file watcher. A small workspace is read again almost at once, a large one seldom.
     if (this.staleAt === Infinity) this.staleAt = performance.now() + 100 * (performance.now() - started);
-    return entries;
+    return this.built;
   }
 }

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { fail } from '../../protocol/problem.ts';
-import { readContent, type Content } from './content.ts';
+import { readContent, searchableText, type Content } from './content.ts';
 import { FileIndex } from './file-index.ts';
 import { nearNames } from './near-names.ts';
 import { Privacy } from './privacy.ts';
@@ -54,25 +54,35 @@ export class Files {
     return undefined;
   }
 
-  async find(written: string): Promise<Found> {
+  /** Also takes the end of a path, such as a bare name, when only one file has it. */
+  async tryFind(written: string): Promise<Found | undefined> {
     const exact = await this.findExact(written);
     if (exact) return exact;
     const tidy = tidyPath(written);
-    const privacy = new Privacy();
-    const entries = await this.index.entries();
     const endings = [tidy, ...otherReadings(this.roots, tidy)].map((each) => fold(path.posix.join('/', each, '.')));
-    const visible = (entry: Found): boolean => !privacy.whyHidden(entry, entry.isFolder);
     // `/etc/hosts` must not be answered with some `hosts` of the workspace's, but `/a.ts` may mean `src/a.ts`.
     const outside = !literalPlaces(this.roots, tidy).length;
     const guessable = outside ? endings.filter((end) => isAbsolute(tidy) && end.lastIndexOf('/') === 0) : endings;
-    const matches = entries.filter((entry) => guessable.some((end) => fold(`/${entry.relative}`).endsWith(end)));
-    const [only, ...more] = matches.filter(visible);
+    const privacy = new Privacy();
+    const [only, ...more] = (await this.index.named(path.posix.basename(tidy))).filter(
+      (entry) =>
+        guessable.some((end) => fold(`/${entry.relative}`).endsWith(end)) && !privacy.whyHidden(entry, entry.isFolder),
+    );
     if (only && more.length) failAmbiguous(written, [only, ...more]);
-    const found = only && (await this.at(only));
-    if (found) return found;
+    return only && this.at(only);
+  }
 
-    const near = nearNames(entries, tidy).filter(visible).map(labelOf).join(', ');
-    if (outside) failOutside(written, near && `The workspace has ${near}. `);
+  /** Refuses with the nearest names. */
+  async find(written: string): Promise<Found> {
+    const found = await this.tryFind(written);
+    if (found) return found;
+    const tidy = tidyPath(written);
+    const privacy = new Privacy();
+    const near = nearNames(await this.index.entries(), tidy)
+      .filter((entry) => !privacy.whyHidden(entry, entry.isFolder))
+      .map(labelOf)
+      .join(', ');
+    if (!literalPlaces(this.roots, tidy).length) failOutside(written, near && `The workspace has ${near}. `);
     const remedy = near ? `Did you mean ${near}?` : 'Call search_files or list_files to find it.';
     return fail('file-not-found', `There is no ${written} in the workspace.`, remedy);
   }
@@ -81,6 +91,11 @@ export class Files {
     return (
       this.editor?.unsavedText(pathOf(place)) ?? this.editor?.unsavedText(path.join(place.root.real, place.relative))
     );
+  }
+
+  /** For a look at many files: undefined where `read` would be slow or would refuse. */
+  quickText(place: Place): string | undefined {
+    return this.unsavedText(place) ?? searchableText(pathOf(place));
   }
 
   /** What the user sees in the editor, saved or not, with plain line ends. */

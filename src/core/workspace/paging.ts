@@ -45,3 +45,18 @@ export function fitting(items: string[], maxChars: number): string[] {
   const over = items.findIndex((item) => (room -= item.length + 1) < 0);
   return over < 0 ? items : items.slice(0, Math.max(1, over));
 }
+
+/** Splits at line ends where it can. */
+export function partsOf(text: string, maxChars: number): string[] {
+  if (text.length <= maxChars) return [text];
+  const room = Math.max(NOTE_CHARS, maxChars - NOTE_CHARS);
+  const parts: string[] = [];
+  for (let start = 0; start < text.length;) {
+    const most = cut(text.slice(start), room) || text.slice(start);
+    const lineEnd = most.lastIndexOf('\n') + 1;
+    const part = start + room < text.length && lineEnd > room / 2 ? most.slice(0, lineEnd) : most;
+    parts.push(part);
+    start += part.length;
+  }
+  return parts;
+}

@@ -44,10 +44,10 @@ export class Privacy {
   }
 }
 
-/** The approval that showing `place` needs, given why it is private. */
+/** The approval that showing `place` needs, given why it is private. No earlier or blanket approval covers it. */
 export function consentFor(place: Place, why: string | undefined, userTexts: string[]): ApprovalNeed | undefined {
   if (!why || userTexts.some((text) => names(text, place))) return undefined;
-  return { reason: `${labelOf(place)} ${why}, and the model would see what is in it.`, scope: pathOf(place) };
+  return { reason: `${labelOf(place)} ${why}, and the model would see what is in it.` };
 }
 
 /** Whether `text` has the whole path, standing alone: `process.env` and `.env.example` do not name `.env`. */

@@ -32,10 +32,10 @@ export function readTool(files: () => Files): BuiltinTool {
       return {
         approval: consentFor(found, privacy.whyPrivate(found, early?.text ?? ''), context.userTexts),
         async run() {
-          const { text, image } = early ?? (await files().read(found, context.signal));
+          const { text, image, warning = '' } = early ?? (await files().read(found, context.signal));
           const references = [{ path: pathOf(found), ...(line && { line }) }];
           if (image) return { text, images: [image], references };
-          const heading = file.replaceAll('\\', '/').endsWith(label) ? '' : `[${label}]\n`;
+          const heading = warning || (file.replaceAll('\\', '/').endsWith(label) ? '' : `[${label}]\n`);
           return { text: heading + pageOf(text, label, position, context.maxChars - heading.length), references };
         },
       };

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { decode, MEGABYTE } from '../content.ts';
+import { MAX_SEARCHED_BYTES, searchableText } from '../content.ts';
 import { MAX_ENTRIES, walk } from '../file-index.ts';
 import type { Files } from '../files.ts';
 import { ALWAYS_IGNORED } from '../ignore-rules.ts';
@@ -11,7 +11,6 @@ import type { Privacy } from '../privacy.ts';
 import { findProgram } from '../programs.ts';
 import { pathOf, type Place } from '../roots.ts';
 
-export const MAX_SEARCHED_BYTES = 4 * MEGABYTE;
 /** Counting further would not change a file's rank. */
 const MAX_LINES_PER_FILE = 200;
 
@@ -74,22 +73,11 @@ async function scanInProcess(folder: Place, { files, pattern, signal, onFile }: 
   let rested = performance.now();
   for (const entry of await walk(files.roots, [folder], MAX_ENTRIES)) {
     if (entry.isFolder || entry.isLink) continue;
-    const pieces = piecesIn(searchableText(entry) ?? '', pattern);
+    const pieces = piecesIn(searchableText(pathOf(entry)) ?? '', pattern);
     if (pieces.length) onFile(entry, pieces);
     if (performance.now() - rested < 10) continue;
     await breathe(undefined, { signal });
     rested = performance.now();
-  }
-}
-
-/** Synchronous, since that is several times as fast for many small files. */
-export function searchableText(place: Place): string | undefined {
-  try {
-    if (statSync(pathOf(place)).size > MAX_SEARCHED_BYTES) return undefined;
-    const bytes = readFileSync(pathOf(place));
-    return bytes.includes(0) ? undefined : decode(bytes);
-  } catch {
-    return undefined;
   }
 }
 

@@ -5,7 +5,7 @@ import { Privacy } from '../privacy.ts';
 import { bestLines, type Line } from './lines.ts';
 import { readQuery, type Query } from './query.ts';
 import { best, Ranking } from './rank.ts';
-import { piecesIn, scanFolder, searchableText } from './scan.ts';
+import { piecesIn, scanFolder } from './scan.ts';
 
 /** Each round looks more closely at fewer files. */
 const FILES_MEASURED = 300;
@@ -82,7 +82,7 @@ async function findHits(
   const hits: Hit[] = [];
   for (const { place, score } of best(measured)) {
     if (hits.length === FILES_READ) break;
-    const text = files.unsavedText(place) ?? searchableText(place) ?? '';
+    const text = files.quickText(place) ?? '';
     if (privacy.whyPrivate(place, text)) continue;
     const lines = bestLines(text, ranking, written);
     if (lines.length || inPath.test(place.relative))

@@ -1,0 +1,70 @@
+import type { Attachment } from '../../protocol/events.ts';
+import { fail } from '../../protocol/problem.ts';
+import { readFolder, topsOf } from './file-index.ts';
+import type { Files } from './files.ts';
+import { listFolders } from './list-tool.ts';
+import { cut, splitLines } from './paging.ts';
+import { Privacy } from './privacy.ts';
+import { childOf, fold, labelOf, type Place } from './roots.ts';
+import { literalPlaces, tidyPath } from './written-path.ts';
+
+const FOLDER_LISTING_CHARS = 4000;
+const FOLDER_TEXT_CHARS = 12_000;
+const MAX_FOLDER_FILES = 30;
+const MAX_INSTRUCTION_CHARS = 32_000;
+
+export interface LineRange {
+  start: number;
+  end: number;
+}
+
+export async function attachPath(files: Files, written: string, lines?: LineRange): Promise<Attachment> {
+  const found = await files.find(written);
+  const label = labelOf(found);
+  if (found.isFolder) return { label: `${label}/`, text: await folderText(files, found) };
+  const { text, image, warning = '' } = await files.read(found);
+  // Whoever chose a link chose its name, and may not know what is behind it.
+  const chosen = literalPlaces(files.roots, tidyPath(written).replace(/^@/, ''));
+  const direct = chosen.some((place) => fold(labelOf(place)) === fold(label)) || fold(written).endsWith(fold(label));
+  const why = !direct && new Privacy().whyPrivate(found, text);
+  if (why)
+    fail('private-file', `${written} leads to ${label}, which ${why}.`, `Attach ${label} itself if you mean it.`);
+  if (image) return { label, image };
+  if (!lines) return { label, text: warning + text };
+  const range = lines.end > lines.start ? `${lines.start}-${lines.end}` : lines.start;
+  return {
+    label: `${label}:${range}`,
+    text: splitLines(text)
+      .slice(Math.max(0, lines.start - 1), lines.end)
+      .join('\n'),
+  };
+}
+
+/** The folder's listing, and as many of its own files as are small enough. */
+async function folderText(files: Files, folder: Place): Promise<string> {
+  const privacy = new Privacy();
+  const parts = [await listFolders(files, [folder], FOLDER_LISTING_CHARS)];
+  const entries = (await readFolder(files.roots, folder, privacy)).filter((entry) => !entry.isFolder && !entry.isLink);
+  let room = FOLDER_TEXT_CHARS;
+  for (const entry of entries.slice(0, MAX_FOLDER_FILES)) {
+    const text = files.quickText(entry);
+    if (!text || text.length > room || privacy.whyPrivate(entry, text)) continue;
+    parts.push(`[${labelOf(entry)}]\n${text.replaceAll('\r\n', '\n').trimEnd()}`);
+    room -= text.length;
+  }
+  return parts.join('\n\n');
+}
+
+/** Each folder's AGENTS.md. One that is private, unreadable or a link to the outside is passed over. */
+export async function readInstructions(files: Files): Promise<string> {
+  const privacy = new Privacy();
+  const read = async (top: Place): Promise<string> => {
+    const found = await files.at(childOf(top, 'AGENTS.md'));
+    if (!found) return '';
+    const { text } = await files.read(found);
+    if (!text.trim() || privacy.whyPrivate(found, text)) return '';
+    return (top.root.prefix && `For ${top.root.prefix}:\n`) + cut(text.trim(), MAX_INSTRUCTION_CHARS);
+  };
+  const texts = await Promise.all(topsOf(files.roots).map((top) => read(top).catch(() => '')));
+  return texts.filter(Boolean).join('\n\n');
+}

@@ -1,0 +1,48 @@
+import { createHash } from 'node:crypto';
+import { access, constants, mkdir, rm, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { fail, messageOf } from '../../../protocol/problem.ts';
+import { MEGABYTE, readBytes } from '../content.ts';
+import type { Files } from '../files.ts';
+import { follow, labelOf, pathOf, type Place } from '../roots.ts';
+
+export const MAX_EDITED_BYTES = 4 * MEGABYTE;
+
+export const sha256 = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex');
+
+export function failChanged(place: Place, remedy: string): never {
+  fail('file-changed', `${labelOf(place)} has changed in the meantime, so nothing was written.`, remedy);
+}
+
+/** The bytes that a write to `place` would replace; undefined when there is no file. */
+export async function savedBytes(files: Files, place: Place): Promise<Buffer | undefined> {
+  const label = labelOf(place);
+  // Writing under an editor's unsaved text would force the user to give up one version or the other.
+  if (files.unsavedText(place) !== undefined) {
+    fail('unsaved-changes', `${label} has unsaved changes, so nothing was written.`, 'It has to be saved first.');
+  }
+  const target = await follow(files.roots, place);
+  if (pathOf(target.place) !== pathOf(place)) failChanged(place, 'Its path now leads somewhere else.');
+  return target.exists ? readBytes(pathOf(place), label, MAX_EDITED_BYTES) : undefined;
+}
+
+/** Takes the file from `from` to `to`, where undefined is no file. A failure leaves it as it was. */
+export async function writeBytes(place: Place, from: Buffer | undefined, to: Buffer | undefined): Promise<void> {
+  const file = pathOf(place);
+  try {
+    if (!to) return await rm(file, { force: true });
+    if (!from) {
+      await mkdir(path.dirname(file), { recursive: true });
+      // This flag also refuses to write through a dangling symlink.
+      return await writeFile(file, to, { flag: 'wx' });
+    }
+    // Renaming over the file would get round its being read-only.
+    await access(file, constants.W_OK);
+    const { default: writeAtomically } = await import('write-file-atomic');
+    await writeAtomically(file, to);
+  } catch (error) {
+    fail('write-failed', `${labelOf(place)} could not be written.`, 'Check its permissions and the free disk space.', {
+      detail: messageOf(error),
+    });
+  }
+}
