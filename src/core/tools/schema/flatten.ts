@@ -71,7 +71,7 @@ function mergeProperties(shape: Shape, part: JsonObject): void {
   shape.required = [...new Set([...shape.required, ...required])];
 }
 
-function follow(reference: string, root: unknown): unknown {
+export function follow(reference: string, root: unknown): unknown {
   const [base, ...steps] = reference.split('/');
   if (!base?.endsWith('#')) return undefined;
   return steps.reduce<unknown>((node, step) => {
@@ -80,13 +80,18 @@ function follow(reference: string, root: unknown): unknown {
   }, root);
 }
 
-function typesOf({ keywords, values, properties }: Shape): string[] {
+export function statedTypes(keywords: JsonObject): string[] {
   const stated = [keywords.type]
     .flat()
     .map((type) => (typeof type === 'string' ? type.toLowerCase() : ''))
     .map((type) => PYTHON_TYPES.get(type) ?? type)
     .filter((type) => TYPES.has(type));
-  if (stated.length) return [...new Set(keywords.nullable === true ? [...stated, 'null'] : stated)];
+  return [...new Set(stated.length && keywords.nullable === true ? [...stated, 'null'] : stated)];
+}
+
+function typesOf({ keywords, values, properties }: Shape): string[] {
+  const stated = statedTypes(keywords);
+  if (stated.length) return stated;
   if (values) return [...new Set(values.map(typeOf))].filter((type) => TYPES.has(type));
   if (properties.size) return ['object'];
   return keywords.items || keywords.prefixItems ? ['array'] : [];
