@@ -66,7 +66,7 @@ export class Repairer {
   private isLeftBlank(value: unknown, schema: unknown): boolean {
     if (value !== null && !(typeof value === 'string' && NOTHING.test(value))) return false;
     const { keywords, values, types } = flatten(schema, this.validator.root);
-    if (value === '' && keywords.format) return true;
+    if (value === '' && keywords.uncheckedFormat) return true;
     if (value && values && respell(value, values) !== undefined) return false;
     // Where null is allowed, it may mean "clear this".
     return !this.validator.accepts(value, schema) && !(value && types.includes('null'));

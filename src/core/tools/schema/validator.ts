@@ -23,7 +23,7 @@ export class SchemaValidator {
 
   errors(value: unknown, schema: unknown = this.root): OutputUnit[] {
     if (!isObject(schema) && schema !== false) return [];
-    return validate(value, schema as Schema, { draft: '2020-12', formatAssertions: false }, this.lookup, false).errors;
+    return validate(value, schema as Schema, '2020-12', this.lookup, false).errors;
   }
 
   accepts(value: unknown, schema: unknown): boolean {
@@ -40,6 +40,7 @@ function tidy(schema: unknown, root: JsonObject, depth: number): unknown {
     .filter(([keyword, value]) => isUsable(keyword, value, schema, root))
     .map(([keyword, value]) => {
       if (keyword === 'type') return [keyword, statedTypes(schema)];
+      if (keyword === 'format') return ['uncheckedFormat', String(value)];
       if (DATA.includes(keyword)) return [keyword, value];
       if (!SCHEMA_MAPS.includes(keyword)) return [keyword, inner(value)];
       return [
