@@ -2,6 +2,8 @@ import { fail, type Problem } from '../../protocol/problem.ts';
 import { isObject } from '../../protocol/tools.ts';
 import { quoted } from './printable.ts';
 
+const MAX_ENTRY_LENGTH = 32_000;
+
 export type FieldPath = (string | number)[];
 
 export interface Place {
@@ -107,6 +109,13 @@ export class Field {
     const value = typeof this.value === 'string' && this.value.trim() ? Number(this.value) : this.value;
     if (typeof value === 'number' && value >= least && value <= most) return value;
     this.expected(`a number from ${least} to ${most}`, 'Correct it, or leave it out.');
+  }
+
+  /** For one server or input, which the user may have to read in a prompt. */
+  checkSize(): void {
+    if (JSON.stringify(this.value ?? null).length <= MAX_ENTRY_LENGTH) return;
+    const message = `This entry is over the limit of ${MAX_ENTRY_LENGTH} characters.`;
+    this.fail(message, 'Move its long values into a file that the server reads.', 'config-too-large');
   }
 
   problem(message: string, remedy: string, code = 'config-invalid'): Problem {

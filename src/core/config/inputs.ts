@@ -21,6 +21,7 @@ function readOption(option: Field): { label: string; value: string } {
 }
 
 function readInput(id: string, field: Field): Input {
+  field.checkSize();
   const type = looseName(field.get('type').optionalText() ?? '');
   return {
     id,

@@ -40,7 +40,7 @@ export function entriesIn(list: Field, inputs: Field, profile?: string): ServerE
   if (Array.isArray(list.value)) {
     return list.items().map((field) => {
       const name = field.get('name').value ?? '';
-      return { name: typeof name === 'object' ? '' : String(name), field, inputs, profile };
+      return { name: typeof name === 'object' ? '' : String(name).trim(), field, inputs, profile };
     });
   }
   const isComment = ({ key, value }: Field): boolean => typeof value === 'string' && /^(\/\/|[_$#])/.test(key);

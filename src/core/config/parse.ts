@@ -87,8 +87,13 @@ function parseJson(file: string, text: string): Field {
 
 /** JSON with comments and trailing commas, or YAML, by the file's name. */
 export async function parseConfig(file: string, text: string): Promise<Field> {
+  if (text.trimStart().startsWith('```')) {
+    fail('config-syntax', 'This file starts with a Markdown code fence.', 'Remove the ``` lines.', { file, line: 1 });
+  }
   try {
-    return isYaml(file) ? await parseYaml(file, text, lineFinder(text)) : parseJson(file, text);
+    return isYaml(file)
+      ? await parseYaml(file, text.replace(/\r(?!\n)/g, '\n'), lineFinder(text))
+      : parseJson(file, text);
   } catch (error) {
     if (error instanceof RangeError) refuseDepth(file);
     throw error;

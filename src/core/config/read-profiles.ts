@@ -43,7 +43,7 @@ export function hiveModels(root: Field): Field[] {
 
 export function readHiveProfile(field: Field, root: Field, source: Source, env: NodeJS.ProcessEnv): Profile {
   const model = readModel(field);
-  const name = field.get('name').optionalText() ?? model;
+  const name = field.get('name').optionalText()?.trim() ?? model;
   checkName(name, field);
   const maxTokens = field.get('maxTokens').number(1, 10_000_000);
   return toProfile(field, source, {

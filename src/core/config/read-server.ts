@@ -11,7 +11,6 @@ import { originOf, type Source } from './sources.ts';
 import type { ServerConfig, Transport } from './types.ts';
 
 const MAX_NAME_LENGTH = 100;
-const MAX_ENTRY_LENGTH = 32_000;
 const MAX_TIMEOUT_MS = 2 ** 31 - 1;
 const GEMINI_FILE = /[\\/]\.gemini[\\/]/;
 
@@ -90,10 +89,7 @@ export async function readServer(
   }
   if (!isObject(field.value)) field.expected('an object', 'Write it as { "command": "..." } or { "url": "..." }.');
   checkName(name, field);
-  if (JSON.stringify(field.value).length > MAX_ENTRY_LENGTH) {
-    const message = `This entry is over the limit of ${MAX_ENTRY_LENGTH} characters.`;
-    field.fail(message, 'Move its long values into a file that the server reads.', 'config-too-large');
-  }
+  field.checkSize();
   const origin = originOf(source, field);
   const everywhere = source.kind === 'user';
   // These start unasked in any repository, where `npx` or `python -m` would prefer the repository's own code.

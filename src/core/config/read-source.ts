@@ -8,8 +8,8 @@ import type { Surroundings } from './placeholders.ts';
 import { quoted } from './printable.ts';
 import { hiveModels, readHiveProfile, readProvider } from './read-profiles.ts';
 import { readServer, type ServerEntry } from './read-server.ts';
-import type { Source } from './sources.ts';
-import type { Config, Profile } from './types.ts';
+import { scopeOf, type Source } from './sources.ts';
+import type { Config, Profile, ServerConfig } from './types.ts';
 
 const MAX_ENTRIES = 1000;
 
@@ -46,7 +46,17 @@ class SourceReader {
     if (models.length > 0) this.readDefault(root.get('defaultModel'));
     this.limit(entries.length, root);
     for (const { inputs } of entries) this.limit(Array.isArray(inputs.value) ? inputs.value.length : 0, inputs);
-    for (const entry of entries) await this.addServer(entry);
+    // Many servers may share one large env file or input.
+    let room = (this.source.maxMegabytes ?? 1) * 4_000_000;
+    for (const entry of entries) {
+      room -= JSON.stringify((await this.addServer(entry)) ?? null).length;
+      if (room < 0)
+        root.fail(
+          'With their env files and inputs, these servers are too large.',
+          'Shorten those.',
+          'config-too-large',
+        );
+    }
     this.applyGeminiLists(root.get('mcp'));
 
     const unknown = keys.find(
@@ -67,7 +77,7 @@ class SourceReader {
   }
 
   private readDefault(field: Field): void {
-    const name = field.optionalText();
+    const name = field.optionalText()?.trim();
     if (name === undefined) return;
     const { profiles, problems } = this.config;
     const profile = profiles.find((other) => other.name === name) ?? profiles.find(({ model }) => model === name);
@@ -98,13 +108,13 @@ class SourceReader {
     }
   }
 
-  private async addServer(entry: ServerEntry): Promise<void> {
+  private async addServer(entry: ServerEntry): Promise<ServerConfig | undefined> {
     const { name, field, profile } = entry;
     const isSame = (other: { name: string; profile?: string }): boolean =>
       other.name === name && other.profile === profile;
     if (this.config.servers.some(isSame)) {
       this.config.problems.push(field.problem(`Two servers here are called ${quoted(name)}.`, 'Rename one of them.'));
-      return;
+      return undefined;
     }
     try {
       const server = await readServer(entry, this.source, this.surroundings);
@@ -116,11 +126,13 @@ class SourceReader {
           helper.problem(message, 'Put them in "headers", with ${env:NAME}.', 'config-unsupported'),
         );
       }
+      return server;
     } catch (error) {
       // Switching a broken server off is a way to deal with it.
-      if (field.get('disabled').value === true) return;
+      if (field.get('disabled').value === true) return undefined;
       this.report(error);
       this.config.servers.push(...this.before.servers.filter(isSame));
+      return undefined;
     }
   }
 
@@ -135,18 +147,17 @@ function problemIn(file: string, error: unknown): Problem {
 
 /** Never throws: a file that cannot be read keeps all that it had `before`. */
 export async function readSource(source: Source, surroundings: Surroundings, before: FileConfig): Promise<FileConfig> {
-  const { file, kind, folder } = source;
+  const { file, kind, folder, maxMegabytes, overCount } = source;
+  // A .code-workspace need not be in any of its folders.
+  const home = kind === 'workspace' ? path.dirname(file) : folder;
   const mayBeForeign = kind !== 'explicit' && isSharedFile(file);
   const reader = new SourceReader(source, surroundings, before);
   let bytes: Buffer | undefined;
   try {
-    const within = {
-      folder: [folder, ...surroundings.folders],
-      workspace: [path.dirname(file), ...surroundings.folders],
-    };
-    bytes = await readConfigBytes(file, {
-      within: kind === 'folder' || kind === 'workspace' ? within[kind] : undefined,
-    });
+    if (overCount)
+      fail('config-too-large', `Only the first ${overCount} files of this folder are read.`, 'Merge some.');
+    const within = scopeOf(source) === 'workspace' ? [home, ...surroundings.folders] : undefined;
+    bytes = await readConfigBytes(file, { within, maxMegabytes });
     if (bytes) await reader.read(await parseConfig(file, decodeConfig(file, bytes)), mayBeForeign);
     else if (kind === 'explicit') fail('config-not-found', 'This config file does not exist.', 'Check its path.');
     return reader.config;

@@ -31,7 +31,10 @@ export function addressOf(entry: Field): Field {
 
 /** An object, or mcphost's list of "Name: value" or "NAME=value". */
 function readPairs(field: Field, separator: string): [string, string | null][] {
-  if (!Array.isArray(field.value)) return field.members().map((item) => [item.key, item.present ? item.text() : null]);
+  if (!Array.isArray(field.value)) {
+    const members = field.members().filter(({ key }) => !key.startsWith('//'));
+    return members.map((item) => [item.key, item.present ? item.text() : null]);
+  }
   return field.items().map((item) => {
     const [name = '', ...rest] = item.text().split(separator);
     if (rest.length === 0) item.expected(`a name and a value with "${separator}" between them`, 'Add the value.');

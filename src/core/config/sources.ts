@@ -24,6 +24,10 @@ export interface Source {
   /** A `folder` file belongs to one folder, a `workspace` file to all of them. */
   kind: 'explicit' | 'folder' | 'workspace' | 'user';
   folder: string;
+  /** Set where there may be many files. */
+  maxMegabytes?: number;
+  /** Set on the first file past a folder's limit, which is reported instead of read. */
+  overCount?: number;
 }
 
 const FOLDER_FILES = [
@@ -36,10 +40,14 @@ const FOLDER_FILES = [
   '.vscode/settings.json',
 ];
 export const CONTINUE_FOLDER = '.continue/mcpServers';
-const MAX_CONTINUE_FILES = 200;
+const MAX_CONTINUE_FILES = 100;
 
-export function originOf({ file, kind, folder }: Source, field: Field): Origin {
-  return { file, line: field.line, scope: kind === 'folder' || kind === 'workspace' ? 'workspace' : 'user', folder };
+export function scopeOf({ kind }: Source): Origin['scope'] {
+  return kind === 'folder' || kind === 'workspace' ? 'workspace' : 'user';
+}
+
+export function originOf(source: Source, field: Field): Origin {
+  return { file: source.file, line: field.line, scope: scopeOf(source), folder: source.folder };
 }
 
 /** Continue keeps a file for each server. */
@@ -51,13 +59,20 @@ export async function continueFiles(folder: string): Promise<string[]> {
   return names
     .filter((name) => /^\P{C}+\.(json|ya?ml)$/iu.test(name))
     .sort()
-    .slice(0, MAX_CONTINUE_FILES)
     .map((name) => path.join(directory, name));
 }
 
 async function sourcesIn(folder: string): Promise<Source[]> {
-  const files = [...FOLDER_FILES.map((name) => path.join(folder, name)), ...(await continueFiles(folder))];
-  return files.map((file) => ({ file, kind: 'folder', folder }));
+  const sourceOf = (file: string): Source => ({ file, kind: 'folder', folder });
+  const blocks = await continueFiles(folder);
+  const maxMegabytes = 0.05;
+  return [
+    ...FOLDER_FILES.map((name) => sourceOf(path.join(folder, name))),
+    ...blocks.slice(0, MAX_CONTINUE_FILES).map((file) => ({ ...sourceOf(file), maxMegabytes })),
+    ...blocks
+      .slice(MAX_CONTINUE_FILES, MAX_CONTINUE_FILES + 1)
+      .map((file) => ({ ...sourceOf(file), overCount: MAX_CONTINUE_FILES })),
+  ];
 }
 
 /** Each file once, the one that wins a name first. */

@@ -43,8 +43,8 @@ class Resolver {
     for (const [name, value] of Object.entries(headers)) {
       headers[name] = value.trim();
       // fetch would refuse it too, quoting the value.
-      if (/[^\t\x20-\x7e\x80-\xff]/.test(value.trim())) {
-        const message = `The header ${quoted(name)} holds a line break or a character that HTTP cannot carry.`;
+      if (/[^\t\x20-\x7e\xa1-\xff]/.test(value.trim())) {
+        const message = `The header ${quoted(name)} holds a line break, a no-break space or another odd character.`;
         this.fail('config-invalid', message, 'Correct its value.');
       }
     }

@@ -77,6 +77,7 @@ describe('broken config', () => {
     ['single backslashes', entry('{"command": "C:\\Users\\me"}'), 4, /write \\\\ or \//],
     ['backslashes that happen to parse', entry('{"command": "C:\\tools\\node"}'), 4, /write \\\\ or \//],
     ['a name used twice', '{"servers": {"a": {},\n"a": {}}}', 2, /"a" is written twice/],
+    ['a pasted code fence', '```json\n{}\n```', 1, /code fence/],
     ['UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), undefined, /UTF-8/],
     ['a misspelt key', '{\n"mcpServer": {"a": {"command": "x"}}}', 2, /no "servers" or "mcpServers"/],
     ['a list', '[1]', 1, /must be an object/],
@@ -127,13 +128,24 @@ describe('broken config', () => {
       '.continue/mcpServers/a.yml': 'mcpServers:\n  a:\n\tcommand: hunter22',
       '.continue/mcpServers/b.yml': ['a0: &a0 [x]', ...levels].join('\n'),
       '.continue/mcpServers/c.yml': 'mcpServers:\n  a: &a {command: x, more: *a}',
+      '.continue/mcpServers/d.yml': 'mcpServers:\n  a: {command: x}\n  a: {command: y}',
     });
     assert.deepEqual(
       problems.map(({ code }) => code),
-      ['config-syntax', 'config-syntax', 'config-syntax'],
+      Array(4).fill('config-syntax'),
     );
     assert.equal(problems[0]!.line, 3);
     assert.doesNotMatch(JSON.stringify(problems), /hunter22/);
+  });
+
+  it('refuses what would multiply the work: shared env files, and a folder of files', async () => {
+    const servers = Array.from({ length: 60 }, (_, n) => ({ name: `s${n}`, command: 'x', envFile: '.env' }));
+    const blocks = Object.fromEntries(Array.from({ length: 105 }, (_, n) => [`.continue/mcpServers/${n}.json`, '{}']));
+    const { problems } = await open({ 'mcp.json': { servers }, '.env': `A=${'x'.repeat(90_000)}`, ...blocks });
+    assert.deepEqual(
+      problems.map(({ code }) => code),
+      ['config-too-large', 'config-too-large'],
+    );
   });
 
   it('reports a named file that is missing, and nothing for an empty one', async () => {
