@@ -22,7 +22,7 @@ const TYPES = new Map<string, Transport['type']>([
 const COMMAND_LINE = /^(npx|npm|pnpm|yarn|bunx?|deno|node|uvx?|pipx|python3?|py|docker|podman|go|java|dotnet|cmd|env) /;
 
 export function isServerAddress(url: string): boolean {
-  return /^(http|ws)s?:\/\//i.test(url) && URL.canParse(url);
+  return /^(https?|wss?|unix|pipe):\/\//i.test(url) && URL.canParse(url);
 }
 
 export function addressOf(entry: Field): Field {
@@ -89,7 +89,7 @@ function readRemote(entry: Field, type: RemoteTransport['type']): RemoteTranspor
   const field = addressOf(entry);
   const url = field.optionalText()?.trim() ?? field.fail('This remote server has no "url".', 'Add its address.');
   if (!isServerAddress(url) && placeholdersIn(url).length === 0) {
-    field.expected('an address that starts with http://, https://, ws:// or wss://', 'Correct it.');
+    field.expected('an address that starts with http(s)://, ws(s)://, unix:// or pipe://', 'Correct it.');
   }
   const oauth = readOAuth(entry.get('oauth', 'auth'));
   return { type: /^wss?:/i.test(url) ? 'websocket' : type, url, headers: readHeaders(entry), ...(oauth && { oauth }) };

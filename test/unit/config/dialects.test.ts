@@ -39,6 +39,7 @@ describe('config dialects', () => {
     const url = 'http://localhost:1/mcp';
     const cases: [object, string][] = [
       [{ url }, 'http'],
+      [{ url: 'unix:///run/a.sock#/mcp' }, 'http'],
       [{ Type: 'Streamable-HTTP', URL: url }, 'http'],
       [{ transport: 'sse', url }, 'sse'],
       [{ transport: { type: 'sse', url } }, 'sse'],
