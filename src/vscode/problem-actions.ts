@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Problem } from '../protocol/problem.ts';
 
@@ -11,20 +13,42 @@ const command = (title: string, id: string, ...args: unknown[]): ProblemAction =
   run: () => vscode.commands.executeCommand(id, ...args),
 });
 
+function reachOllama(): ProblemAction {
+  if (vscode.workspace.getConfiguration('pannier').get('ollama.url'))
+    return command('Open settings', 'pannier.openSettings');
+  const shellPath = (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .map((folder) => path.join(folder, process.platform === 'win32' ? 'ollama.exe' : 'ollama'))
+    .find((file) => path.isAbsolute(file) && existsSync(file));
+  if (!shellPath) return command('Get Ollama', 'vscode.open', 'https://ollama.com/download');
+  const terminal = { name: 'Ollama', shellPath, shellArgs: ['serve'] };
+  return { title: 'Start Ollama', run: async () => vscode.window.createTerminal(terminal).show(true) };
+}
+
 /** The button that fixes a problem. */
 export function actionFor({ code, file, line }: Problem): ProblemAction | undefined {
-  if (file) return { title: 'Open config', run: () => openAtLine(file, line) };
   switch (code) {
     case 'ollama-unreachable':
-      return command('Check setup', 'pannier.checkSetup');
+      return reachOllama();
+    case 'ollama-unauthorized':
+      return command('Set headers', 'pannier.setOllamaHeaders');
     case 'no-model':
       return command('Pull a model', 'pannier.pullModel');
     case 'model-not-found':
       return command('Select model', 'pannier.selectModel');
+    case 'no-servers':
+      return command('Add server', 'pannier.addServer');
+    case 'server-untrusted':
+    case 'sign-in-needed':
+    case 'sign-in-failed':
+    case 'input-needed':
+      return command('Connect', 'pannier.connect');
+    case 'restricted-mode':
+      return command('Manage Workspace Trust', 'workbench.trust.manage');
     case 'unexpected':
       return command('Show logs', 'pannier.showLogs');
     default:
-      return undefined;
+      return file ? { title: `Open ${path.basename(file)}`, run: () => openAtLine(file, line) } : undefined;
   }
 }
 

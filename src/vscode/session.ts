@@ -24,6 +24,10 @@ export class Session {
       this.logs,
       this.changed,
       watchSettings(context, () => this.announceChange()),
+      // A server learns whether it may ask for the folders when it starts.
+      vscode.workspace.onDidChangeConfiguration(
+        (event) => event.affectsConfiguration('pannier.shareRoots') && this.opened?.servers.stopAll(),
+      ),
       vscode.workspace.onDidChangeWorkspaceFolders(replaceHost),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.opened && this.reloadConfig()),
     );

@@ -19,9 +19,9 @@ export async function askInput(request: InputRequest): Promise<string | undefine
 }
 
 /** The `${...}` variables of a config that only the editor knows. */
-export async function editorVariable(name: string, argument = ''): Promise<string | undefined> {
+export async function editorVariable(name: string, argument = '', args?: unknown): Promise<string | undefined> {
   if (name === 'config') return textOf(vscode.workspace.getConfiguration().get(argument));
-  if (name === 'command') return textOf(await vscode.commands.executeCommand(argument));
+  if (name === 'command') return textOf(await vscode.commands.executeCommand(argument, args));
   if (name === 'execPath') return process.execPath;
 
   const editor = vscode.window.activeTextEditor;

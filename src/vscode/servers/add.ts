@@ -51,17 +51,23 @@ async function askFile(host: Host): Promise<string | undefined> {
 }
 
 export async function askAndAddServer(session: Session): Promise<void> {
+  const host = await session.host();
   const server = await askServer();
-  const file = server && (await askFile(await session.host()));
+  const file = server && (await askFile(host));
   if (!file) return;
   if (vscode.workspace.textDocuments.some((document) => document.isDirty && document.fileName === file)) {
     fail('unsaved-config', 'That config file has unsaved changes.', 'Save it, then add the server again.', { file });
   }
-  await addServer(file, server.name, server.entry);
+  await addServer(
+    file,
+    server.name,
+    server.entry,
+    file === userConfigFile(host.home) ? undefined : host.workspace.folders,
+  );
   const { servers } = await session.reloadConfig();
   const added = servers.find(({ name, origin }) => name === server.name && origin.file === file);
   await openAtLine(file, added?.origin.line);
-  if (added) await (await session.host()).servers.start(added.id);
+  if (added) await host.servers.start(added.id);
 }
 
 /** Into the user's own file: these entries often hold keys, which a repository must not get. */

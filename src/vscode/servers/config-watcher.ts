@@ -34,9 +34,11 @@ export function watchConfig(session: Session): vscode.Disposable {
     const uri = vscode.Uri.file(file);
     // From the workspace folder, whose watcher also sees a .vscode/ that does not exist yet.
     const base = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? path.dirname(file);
+    const name = path.relative(base, file).replaceAll(path.sep, '/');
+    // Some of the paths are folders of files.
     const pattern = new vscode.RelativePattern(
       vscode.Uri.file(base),
-      path.relative(base, file).replaceAll(path.sep, '/'),
+      path.basename(file).includes('.') ? name : `${name}/*`,
     );
     const watcher = vscode.workspace.createFileSystemWatcher(pattern);
     for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) event(reloadSoon);

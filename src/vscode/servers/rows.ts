@@ -92,7 +92,7 @@ function serverRow(server: ServerStatus, config: ServerConfig | undefined, token
       ' ',
       'server',
       enabled && look.can,
-      config?.transport.type !== 'stdio' && 'remote',
+      (config?.transport.type !== 'stdio' || config.inputs?.length) && 'credentials',
       config?.origin.scope === 'workspace' && state.kind !== 'untrusted' && 'approved',
     ),
     collapsibleState: children.length ? Collapsed : None,
