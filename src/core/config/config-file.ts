@@ -6,7 +6,7 @@ import { isMissing } from './private-file.ts';
 
 const MEGABYTE = 1024 * 1024;
 
-export interface ReadOptions {
+interface ReadOptions {
   /** Folders that links must not lead out of. */
   within?: string[];
   maxMegabytes?: number;

@@ -10,7 +10,7 @@ import { readServer } from './read-server.ts';
 import { continueFiles } from './sources.ts';
 import type { ServerConfig } from './types.ts';
 
-export interface ImportableServer {
+interface ImportableServer {
   host: string;
   file: string;
   name: string;

@@ -19,7 +19,12 @@ export const SERVER_PRESETS: Preset[] = [
     'npx -y @modelcontextprotocol/server-filesystem ${workspaceFolder}',
   ),
   preset('fetch', 'Read web pages (needs uv)', 'uvx mcp-server-fetch'),
-  preset('sqlite', 'Query a SQLite database (needs uv)', 'uvx mcp-server-sqlite --db-path ${workspaceFolder}/data.db'),
+  // It is archived, and crashes on version 2 of the Python SDK.
+  preset(
+    'sqlite',
+    'Query a SQLite database (needs uv)',
+    'uvx --with mcp<2 mcp-server-sqlite --db-path ${workspaceFolder}/data.db',
+  ),
   preset('git', 'Read and change the Git repository (needs uv)', 'uvx mcp-server-git --repository ${workspaceFolder}'),
   // Left to itself it keeps its memory in npx's cache, which is shared by all projects and may be cleared.
   preset('memory', 'Remember facts between chats (needs Node.js)', 'npx -y @modelcontextprotocol/server-memory', {
