@@ -10,6 +10,7 @@ export interface Block {
   end: number;
   /** In a family's own markup, and not set off as code. */
   native: boolean;
+  fenced: boolean;
   /** Nothing follows it. */
   last: boolean;
   /** It ends in a call that cannot be read. */
@@ -22,9 +23,16 @@ const DATA_FENCES = ['', 'json', 'jsonc', 'xml'];
 /** Reads as far as calls go. Where there is none, `sources` is empty and `end` is where the attempt stopped. */
 export function readBlock(reading: Reading): Block {
   const { cursor } = reading;
-  const block: Block = { calls: [], sources: [], end: cursor.at, native: false, last: false, broken: false };
+  const block: Block = {
+    calls: [],
+    sources: [],
+    end: cursor.at,
+    native: false,
+    fenced: false,
+    last: false,
+    broken: false,
+  };
   let inFence = false;
-  let asCode = false;
   for (;;) {
     const any = block.sources.length > 0;
     if (any && (cursor.take(...CALL_CLOSERS, ',', ';', '}', ']') || (inFence && cursor.sees('```')))) {
@@ -37,12 +45,12 @@ export function readBlock(reading: Reading): Block {
       const language = cursor.takeRun(/\w{0,20}/y).toLowerCase();
       inFence = true;
       if (CALL_FENCES.includes(language)) reading.tagged = true;
-      else if (DATA_FENCES.includes(language)) asCode ||= !reading.tagged;
+      else if (DATA_FENCES.includes(language)) block.fenced ||= !reading.tagged;
       else break;
     } else if (!takeOpener(reading)) {
       const start = cursor.at;
       const calls = readCalls(reading);
-      block.native = reading.tagged && !asCode;
+      block.native = reading.tagged && !block.fenced;
       block.broken = !calls && reading.begun;
       if (calls || block.broken) block.sources.push(cursor.text.slice(start, cursor.at));
       if (!calls) break;

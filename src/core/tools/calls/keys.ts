@@ -55,9 +55,10 @@ export function renamings(value: JsonObject, shape: Shape): Map<string, string> 
 }
 
 function standsFor(stray: string, missing: string, shape: Shape): boolean {
-  const written = wordsIn(stray);
-  const wanted = wordsIn(missing);
-  const shared = (key: string): number => wordsIn(key).filter((word) => written.includes(word)).length;
+  const singulars = (key: string): string[] => wordsIn(key).map((word) => word.replace(/s$/, ''));
+  const written = singulars(stray);
+  const wanted = singulars(missing);
+  const shared = (key: string): number => singulars(key).filter((word) => written.includes(word)).length;
   const opposes = (a = '', b = ''): boolean => written.includes(a) && wanted.includes(b) && !wanted.includes(a);
   return (
     !reverses(stray) &&

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ToolCall } from '../../../protocol/tools.ts';
+import { wordsIn } from './spelling.ts';
 
 interface Step {
   call: ToolCall;
@@ -29,20 +30,25 @@ export class ProgressWatch {
     if (readOnly) this.readOnlyTools.add(call.name);
     const last = this.steps.findLast((step) => isSame(step.call, call));
     if (!last) return 'run';
-    const polling = last.result.length <= STATUS_LENGTH && UNFINISHED.test(last.result);
-    // Many servers do not mark their reads, but a tool's name shows whether asking again is harmless.
-    const asks = readOnly || /status|poll|wait|check|progress/i.test(call.name);
+    const asks = readOnly || isStatusCheck(call.name);
     if (!asks && last === this.steps.at(-1)) return 'repeat';
-    // A new result from another call that writes may have changed what this one does.
-    const changed = this.steps.findLastIndex((step) => step.news && step.mayHaveWritten && !isSame(step.call, call));
+    // A read is worth repeating after a new write, and a write after anything new was learnt.
+    const changed = this.steps.findLastIndex(
+      (step) => step.news && (step.mayHaveWritten || !asks) && !isSame(step.call, call),
+    );
     const runs = this.steps.slice(changed + 1).filter((step) => isSame(step.call, call) && step.result === last.result);
-    const allowed = asks ? (polling ? SAME_POLLS : SAME_READS) : 1;
-    return runs.length < allowed || (!asks && last.news && this.learntSince(last)) ? 'run' : 'repeat';
+    const saysToWait = last.result.length <= STATUS_LENGTH && UNFINISHED.test(last.result);
+    const allowed = saysToWait ? SAME_POLLS : SAME_READS;
+    return runs.length < (asks ? allowed : 1) ? 'run' : 'repeat';
   }
+}
 
-  private learntSince(step: Step): boolean {
-    return this.steps.slice(this.steps.indexOf(step) + 1).some(({ news }) => news);
-  }
+/** Many servers do not mark their reads, and polling has to work with those too. */
+function isStatusCheck(name: string): boolean {
+  const words = ` ${wordsIn(name).join(' ')} `;
+  return (
+    / (?:status|progress|poll|wait) /.test(words) && !/ (?:set|update|create|change|add|post|send|report) /.test(words)
+  );
 }
 
 function isSame(a: ToolCall, b: ToolCall): boolean {

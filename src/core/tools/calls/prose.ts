@@ -7,7 +7,7 @@ const INTENT =
   /\b(?:I['’]ll|I will|I(?:['’]m| am) going to|I (?:need|have) to|I should|let me|let['’]s|we['’]ll|we (?:will|need to)|calling)\b(?! know)/i;
 const EXAMPLE = new RegExp(
   [
-    String.raw`\b(?:for|an|another|as) example\b(?!\.\w)|\b(?:example|sample)s?\b[^.\n]{0,30}:|\be\.g\.|\bfor instance`,
+    String.raw`\b(?:for|an|another|as) example\b(?!\.\w)|\b(?:example|sample)s?(?: (?:tool |function )?calls?| usage| \d| of [^.\n]{0,30})?\**:|\be\.g\.|\bfor instance`,
     String.raw`\blike (?:this|so)\b|\blooks? like\b[^.\n]{0,20}:|\b(?:this|following) (?:format|form|syntax|shape)\b`,
     String.raw`\b(?:format|syntax)(?: is)?:|\bshow you how|\billustrat|\bhypothetical|\bwould (?:be|look|write|send|emit)\b`,
     String.raw`\b(?:not|never|won['’]t|don['’]t) (?:run|call|execute)\b|\b(?:contains|says|reads):`,
@@ -43,6 +43,10 @@ export class Prose {
   restart(): void {
     this.lead = this.line = this.lastMarks = '';
     this.previous = '\n';
+  }
+
+  get isEmpty(): boolean {
+    return this.lastMarks === '';
   }
 
   get atLineStart(): boolean {

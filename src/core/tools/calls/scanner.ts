@@ -26,7 +26,7 @@ export class CallScanner {
   private readonly quoted: QuotedText;
 
   constructor(private readonly context: RecoveryContext) {
-    this.quoted = new QuotedText(context.quoted);
+    this.quoted = new QuotedText(context);
   }
 
   /** Returns the text that is now known not to be a call. */
@@ -47,7 +47,7 @@ export class CallScanner {
         }
         const block = this.read(cursor, ending);
         if (cursor.sawEnd && !ending) break;
-        if (block && this.accepts(block, shown)) {
+        if (block && this.accepts(block)) {
           this.take(block);
           at = block.broken ? source.length : block.end;
           continue;
@@ -78,19 +78,19 @@ export class CallScanner {
     return ahead.sawEnd ? names.some((name) => name.startsWith(word)) : ahead.peek() === '(' && names.includes(word);
   }
 
-  private accepts(block: Block, shown: string): boolean {
+  private accepts(block: Block): boolean {
     if (!block.sources.length || (!block.native && this.prose.continuesData)) return false;
-    if (!block.calls.length && !block.broken && !block.native) return block.last && !(this.text + shown).trim();
+    if (!block.calls.length && !block.broken && !block.native) return block.last && !block.fenced && this.prose.isEmpty;
     const stance = this.prose.stance(block.native);
     if (stance === 'explains') return false;
     const plain = block.broken
-      ? block.native || stance === 'announces'
+      ? stance === 'announces' || (block.native && (this.prose.atLineStart || block.sources.join('') !== ''))
       : block.last || (block.native && (stance === 'announces' || this.calls.length > 0));
     if (!plain) return false;
     // Each call costs a search of all quoted text.
     this.blocks += Math.max(1, block.calls.length);
     block.broken ||= this.blocks > MAX_CALLS;
-    return this.blocks > MAX_CALLS || !this.quoted.holds(block);
+    return this.blocks > MAX_CALLS || !this.quoted.holds(block.calls, block.sources);
   }
 
   private take(block: Block): void {

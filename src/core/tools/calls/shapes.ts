@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from '../../../protocol/tools.ts';
 import type { Cursor } from './cursor.ts';
 import { readKey, readMembers, readValue } from './literal.ts';
+import { CALL_CLOSERS } from './markers.ts';
 import type { RecoveryContext, WrittenCall } from './recover.ts';
 
 export interface Reading {
@@ -70,7 +71,9 @@ function readJsonCall(reading: Reading, depth: number): WrittenCall[] | undefine
   if (!name) return undefined;
   const given = argumentsAmong(members);
   // Without markup, {"name": "search"} is more likely an answer, and a schema makes it a definition.
-  if (!reading.tagged && (members.size ? isSchema(given) : !/[_.-]/.test(name))) return notACall(reading);
+  const hasArguments = ARGUMENT_KEYS.some((key) => members.has(key));
+  const isAnswer = hasArguments ? isSchema(given) : members.size > 0 || !/[_.-]/.test(name);
+  if (isAnswer && !reading.tagged) return notACall(reading);
   return [{ name, arguments: given }];
 }
 
@@ -99,7 +102,7 @@ function notACall(reading: Reading): undefined {
 
 function forgotBracket({ cursor, finished }: Reading): boolean {
   const next = cursor.skipSpace().peek();
-  return next === '' ? finished : next === '<' || next === '`';
+  return next === '' ? finished : [...CALL_CLOSERS, '```'].some((closer) => cursor.sees(closer));
 }
 
 /** Qwen's `<function=name><parameter=key>`, its variant with attributes, and Llama's `<function=name>{…}`. */

@@ -25,6 +25,7 @@ const DETAILS: Detail[] = [
   { fits: Infinity, tool: 26, required: 0, optional: 0, form: 0, depth: 1, optionals: 10, values: 10 },
 ];
 const MAX_NODES = 400;
+const MAX_NESTED_LISTS = 4;
 const MAX_BRANCHES = 64;
 const MAX_NAME_LENGTH = 200;
 
@@ -39,6 +40,7 @@ interface Place {
   name: string;
   required: boolean;
   depth: number;
+  lists: number;
   /** Schemas being inlined further up: meeting one again is recursion. */
   inside: unknown[];
 }
@@ -67,7 +69,7 @@ export function lowerTool(name: string, description: string, inputSchema: unknow
 /** Ollama takes no union at the root, so its branches become one object that requires what they all do. */
 function lowerRoot(lowering: Lowering): JsonObject {
   const shape = flatten(lowering.root, lowering.root);
-  const place = { name: '', required: true, depth: 0, inside: [lowering.root, ...shape.targets] };
+  const place = { name: '', required: true, depth: 0, lists: 0, inside: [lowering.root, ...shape.targets] };
   const own = lowerProperties(shape, place, lowering);
   const branches = shape.branches
     .slice(0, MAX_BRANCHES)
@@ -85,8 +87,12 @@ function lowerRoot(lowering: Lowering): JsonObject {
 }
 
 function lower(schema: unknown, place: Place, lowering: Lowering): Lowered {
-  lowering.nodesLeft--;
+  if (lowering.nodesLeft < -MAX_NODES) return {};
   const shape = flatten(schema, lowering.root);
+  // A huge definition counts for more, since references can lead to it over and over.
+  const size =
+    shape.properties.size + shape.required.length + listOf(shape.values).length + Object.keys(shape.keywords).length;
+  lowering.nodesLeft -= 1 + Math.floor(size / 100);
   const recursive = shape.targets.some((target) => place.inside.includes(target));
   const open = !recursive && lowering.nodesLeft > 0;
   const inner = { ...place, inside: [...place.inside, ...shape.targets] };
@@ -109,7 +115,8 @@ function lowerAs(type: string, shape: Shape, place: Place, lowering: Lowering): 
   if (type === 'array') {
     const { items, prefixItems } = shape.keywords;
     const tuple = listOf(prefixItems ?? items);
-    const lowered = lower(tuple.length ? { anyOf: tuple } : items, place, lowering);
+    if (place.lists >= MAX_NESTED_LISTS) return { type };
+    const lowered = lower(tuple.length ? { anyOf: tuple } : items, { ...place, lists: place.lists + 1 }, lowering);
     return lowered.type ? { type, items: lowered } : { type };
   }
   const values = listOf(shape.values).filter((value) => typeof value === (type === 'integer' ? 'number' : type));
@@ -131,7 +138,10 @@ function lowerProperties(shape: Shape, { depth, inside }: Place, lowering: Lower
     if (schema === false || name.length > MAX_NAME_LENGTH) continue;
     if (!required && ((isObject(schema) && schema.deprecated === true) || optionalsLeft-- <= 0)) continue;
     // Some templates fail on a property without a type.
-    entries.push([name, { type: 'string', ...lower(schema, { name, required, depth: depth + 1, inside }, lowering) }]);
+    entries.push([
+      name,
+      { type: 'string', ...lower(schema, { name, required, depth: depth + 1, lists: 0, inside }, lowering) },
+    ]);
   }
   const required = entries.map(([name]) => name).filter((name) => needed.has(name));
   return {

@@ -8,8 +8,14 @@ const FILLER = new Set(
     'given specified specific unique optional required name identifier value string parameter use used want you your'
   ).split(' '),
 );
-const SHOWS_FORM =
-  /\be\.g\b|\bformat|\bsuch as\b|\bexample|\bmust\b|\bone of\b|yyyy|\biso[ -]?\d|separated|\bin the form/i;
+const SHOWS_FORM = new RegExp(
+  [
+    String.raw`\be\.g\b|\bformat|\bsuch as\b|\b(?:for )?example|\bmust\b|\bin the form|yyyy|\biso[ -]?\d|\w*.separated`,
+    String.raw`\bone of\b|\b(?:valid|possible|allowed|accepted|supported) (?:values|options)|\boptions (?:are|include)`,
+    String.raw`\bin (?:(?:milli)?seconds|ms|minutes|hours|bytes)\b|<\w+>|\b[01]-(?:based|indexed)`,
+  ].join('|'),
+  'i',
+);
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|[A-Z])\.) +(?=[^a-z])|(?<=。)|(?<!:)\n(?![-*] |[a-z])/;
 
 /** The first sentence, and as many of the next as fit. */
@@ -32,8 +38,8 @@ export function describeParameter(description: unknown, known: string, tokens: n
   const form = rest.find((sentence) => SHOWS_FORM.test(sentence)) ?? '';
   const knownWords = new Set(wordsOf(known));
   const addsNothing = wordsOf(lead).every((word) => knownWords.has(word));
-  const parts = [addsNothing ? '' : clip(lead, tokens), clip(form.replace(/\.$/, ''), formTokens)];
-  return parts.filter(Boolean).join('. ');
+  const parts = [addsNothing ? '' : clip(lead, tokens), clipBeforeForm(form.replace(/\.$/, ''), formTokens)];
+  return parts.filter(Boolean).join('. ').replace('…. ', '… ');
 }
 
 /** The keywords that Ollama drops, in words. */
@@ -62,7 +68,7 @@ function bound(label: string, value: unknown): string | false {
 
 function describeDefault(value: unknown): string | false {
   const text = (Array.isArray(value) ? value : [value]).filter((item) => typeof item !== 'object').join(',');
-  return text !== '' && text.length <= 40 && `default ${text}`;
+  return value !== false && text !== '' && text.length <= 40 && `default ${text}`;
 }
 
 function sentencesOf(description: unknown): string[] {
@@ -97,5 +103,5 @@ function clipBeforeForm(text: string, tokens: number): string {
   if (takeTokens(text, tokens) === text) return text;
   const form = text.search(SHOWS_FORM);
   const opening = clip(text.slice(0, form), tokens / 3);
-  return `${opening.trimEnd()} ${clip(text.slice(form), tokens)}`.trim();
+  return `${opening}${opening === text.slice(0, form) ? '' : ' '}${clip(text.slice(form), tokens)}`.trim();
 }
