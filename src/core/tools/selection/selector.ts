@@ -1,19 +1,16 @@
-import MiniSearch from 'minisearch';
-import { stemmer } from 'stemmer';
-import type { ToolDefinition } from '../../../protocol/tools.ts';
+import { isDeprecated, type Candidate } from './candidate.ts';
+import { cluesIn, type Clue } from './clues.ts';
+import { companionsOf } from './companions.ts';
+import { MeaningIndex, type Embedding } from './meaning.ts';
+import { serversNamedIn, toolsNamedIn } from './mentions.ts';
+import { clausesOf, gistOf } from './message.ts';
+import { bestWithTwins, fillOffer, inTurns, worthOffering } from './offer.ts';
+import { rank, topScore, type Match } from './ranking.ts';
 import { isSmallTalk } from './small-talk.ts';
+import { TermIndex } from './term-index.ts';
+import { besidesReading, onlyReadsWorkspaceFile } from './workspace-files.ts';
 
-export interface Candidate {
-  /** Lowered. */
-  definition: ToolDefinition;
-  tokens: number;
-  server: string;
-  about: string;
-  originalName: string;
-  fullDescription: string;
-}
-
-export type Embed = (texts: string[], signal: AbortSignal) => Promise<number[][]>;
+export type { Candidate };
 
 export interface SelectionQuery {
   text: string;
@@ -25,34 +22,111 @@ export interface SelectionQuery {
   budgetTokens?: number;
 }
 
+export interface Selection {
+  /** Best first. */
+  candidates: Candidate[];
+  /** False when nothing matched well, as with a paraphrase or another language. */
+  confident: boolean;
+}
+
+/** What the best match has to score: to be offered for certain, to speak for a clause, to be trusted. */
+const SCORE = { likely: 0.4, clause: 0.55, confident: 0.7 };
+/** The chance of being right that a token has to buy. A guess from a part of a message is held to more. */
+const CHANCE_PER_TOKEN = { whole: 0.55e-4, part: 4e-4, besidesReading: 2e-3 };
+/** Tokens for the offer. In doubt, a catalogue as small as `whole` is offered whole. */
+const TOKENS = { confident: 1800, doubtful: 1000, whole: 700 };
+const FAVOUR_FOR_SERVER_IN_USE = 1.2;
+const AHEAD_OF_COMPANIONS = 3;
+
+/** Chooses the few MCP tools that a message may need. */
 export class ToolSelector {
-  private index?: MiniSearch;
+  private index?: TermIndex;
+  private meanings?: MeaningIndex;
 
   constructor(
-    private readonly candidates: Candidate[],
-    readonly embedding?: { model: string; embed: Embed; cacheFolder: string },
+    private readonly all: Candidate[],
+    private readonly embedding?: Embedding,
   ) {}
 
-  async select(query: SelectionQuery, signal: AbortSignal): Promise<{ candidates: Candidate[]; confident: boolean }> {
-    if (isSmallTalk(query.text)) return { candidates: [], confident: true };
-    const found = await this.find(query.text, signal);
-    const kept = this.candidates.filter((candidate) => query.lastUsed.includes(candidate.definition.name));
-    let left = query.budgetTokens ?? 900;
-    const candidates = [...new Set([...kept, ...found])].filter((candidate) => (left -= candidate.tokens) >= 0);
-    return { candidates, confident: found.length > 0 };
+  async select(query: SelectionQuery, signal: AbortSignal): Promise<Selection> {
+    if (this.all.length === 0 || isSmallTalk(query.text)) return { candidates: [], confident: true };
+    const text = gistOf(query.text);
+    const named = toolsNamedIn(query.text, this.all);
+    const lastUsed = this.all.filter((tool) => query.lastUsed.includes(tool.definition.name));
+    const inUse = new Set(lastUsed.map(({ server }) => server));
+    const match = (clues: Clue[]): Match[] =>
+      rank(clues, this.terms, ({ server }) => (inUse.has(server) ? FAVOUR_FOR_SERVER_IN_USE : 1));
+
+    const clues = cluesIn(text, this.terms);
+    const byWords = match(clues);
+    const reading = onlyReadsWorkspaceFile(text, byWords[0]?.tool);
+    const confident = named.length > 0 || reading || topScore(byWords) >= SCORE.confident;
+    const matches = confident ? byWords : match(await this.withMeaning(text, clues, signal));
+    const best = reading || topScore(matches) >= SCORE.likely ? bestWithTwins(matches) : [];
+
+    // Each clause may want a tool of its own, and so may the message that a vague one follows up.
+    const followedUp = confident ? undefined : query.earlierTexts.findLast((earlier) => !isSmallTalk(earlier));
+    const parts = [...clausesOf(text), gistOf(followedUp ?? '')]
+      .map((part) => cluesIn(part, this.terms))
+      .map((own) => match(reading ? besidesReading(own) : own))
+      .filter((found) => topScore(found) >= SCORE.clause);
+    const leaders = parts.flatMap(bestWithTwins);
+    const likely = inTurns([
+      reading
+        ? worthOffering(match(besidesReading(clues)), CHANCE_PER_TOKEN.besidesReading)
+        : worthOffering(matches, CHANCE_PER_TOKEN.whole),
+      ...parts.map((found) => worthOffering(found, CHANCE_PER_TOKEN.part)),
+    ]);
+
+    const due = [named, confident ? best : [], this.ofNamedServers(text, clues), lastUsed, best].flat();
+    const companions = this.companions([...named, ...best, ...leaders]);
+    const wanted = [
+      leaders,
+      likely.slice(0, AHEAD_OF_COMPANIONS),
+      companions,
+      likely,
+      confident ? [] : this.allIfFew(),
+    ];
+    const softCap = confident ? TOKENS.confident : TOKENS.doubtful;
+    return { candidates: fillOffer(due, wanted.flat(), softCap, query.budgetTokens), confident };
   }
 
+  /** The best matches for a model's keywords. */
   async find(query: string, signal: AbortSignal, limit = 5): Promise<Candidate[]> {
+    const text = gistOf(query);
+    const clues = cluesIn(text, this.terms);
+    let matches = rank(clues, this.terms);
+    if (topScore(matches) < SCORE.confident) matches = rank(await this.withMeaning(text, clues, signal), this.terms);
+    const close = matches.filter(({ score }) => score >= topScore(matches) / 2).map(({ tool }) => tool);
+    const first = [...toolsNamedIn(query, this.all), ...close.slice(0, AHEAD_OF_COMPANIONS)];
+    return [...new Set([...first, ...this.companions(first.slice(0, 1)), ...close])].slice(0, limit);
+  }
+
+  private get terms(): TermIndex {
+    return (this.index ??= new TermIndex(this.all.filter((tool) => !isDeprecated(tool))));
+  }
+
+  private async withMeaning(text: string, clues: Clue[], signal: AbortSignal): Promise<Clue[]> {
+    if (!this.embedding) return clues;
+    const scores = await (this.meanings ??= new MeaningIndex(this.terms.tools, this.embedding)).scores(text);
     signal.throwIfAborted();
-    if (!this.index) {
-      this.index = new MiniSearch({ fields: ['name', 'text'], processTerm: stemmer });
-      this.index.addAll(
-        this.candidates.map((tool, id) => ({ id, name: tool.definition.name, text: tool.fullDescription })),
-      );
-    }
-    return this.index
-      .search(query.slice(0, 2000))
-      .slice(0, limit)
-      .flatMap(({ id }) => this.candidates[id] ?? []);
+    return scores ? [...clues, { terms: [], scores }] : clues;
+  }
+
+  private ofNamedServers(text: string, clues: Clue[]): Candidate[] {
+    const servers = serversNamedIn(text, [...new Set(this.all.map(({ server }) => server))]);
+    return servers.flatMap((name) => {
+      const [best] = rank(clues, this.terms, ({ server }) => Number(server === name));
+      return best?.tool ?? this.all.find(({ server }) => server === name) ?? [];
+    });
+  }
+
+  private companions(tools: Candidate[]): Candidate[] {
+    return [...new Set(tools)].flatMap((tool) => companionsOf(tool, this.terms.tools));
+  }
+
+  private allIfFew(): Candidate[] {
+    const { tools } = this.terms;
+    return tools.reduce((sum, { tokens }) => sum + tokens, 0) <= TOKENS.whole ? tools : [];
   }
 }

@@ -1,0 +1,45 @@
+import type { Candidate } from './candidate.ts';
+import type { Clue } from './clues.ts';
+import type { TermIndex } from './term-index.ts';
+
+export interface Match {
+  tool: Candidate;
+  /** About 0.5 for each telling word. */
+  score: number;
+}
+
+const SHORTLIST = 60;
+const LOSS_FOR_UNEXPLAINED_NAME = 0.4;
+const SHARE_OF_SERVER = 0.15;
+
+/** The tools that answer best to the clues, best first. `favour` multiplies a tool's score. */
+export function rank(clues: Clue[], index: TermIndex, favour: (tool: Candidate) => number = () => 1): Match[] {
+  const totals = new Float64Array(index.tools.length);
+  for (const { scores } of clues) scores.forEach((score, place) => (totals[place] = (totals[place] ?? 0) + score));
+  const shortlist = index.tools
+    .map((tool, place) => ({ tool, place, score: (totals[place] ?? 0) * favour(tool) }))
+    .filter(({ score }) => score > 0)
+    .sort(byScore)
+    .slice(0, SHORTLIST);
+
+  const suggested = new Set(clues.flatMap(({ terms }) => terms));
+  const serverBest = new Map(shortlist.toReversed().map(({ tool, score }) => [tool.server, score]));
+  return shortlist
+    .map(({ tool, place, score }) => {
+      // Each word of a name that nothing in the message suggests ("delete", "multiple") is a reason to doubt it.
+      const name = index.names[place] ?? [];
+      const unexplained = name.filter((term) => !suggested.has(term)).length / (name.length + 1);
+      const own = score * (1 - LOSS_FOR_UNEXPLAINED_NAME * unexplained);
+      // A message is often clearer about the server than about the tool.
+      return { tool, score: own * (1 - SHARE_OF_SERVER) + (serverBest.get(tool.server) ?? 0) * SHARE_OF_SERVER };
+    })
+    .sort(byScore);
+}
+
+export function topScore(matches: Match[]): number {
+  return matches[0]?.score ?? 0;
+}
+
+function byScore(a: Match, b: Match): number {
+  return b.score - a.score;
+}
