@@ -19,7 +19,8 @@ await Promise.all([
     chunkNames: 'chunks/[name]-[hash]',
     mainFields: ['module', 'main'],
     external: ['vscode'],
-    // Bundled CommonJS libraries still require Node's own modules.
+    // Bundled CommonJS libraries still use these.
+    define: { __filename: 'import.meta.url' },
     banner: { js: "import{createRequire as __cr}from'node:module';const require=__cr(import.meta.url);" },
   }),
   build({

@@ -11,6 +11,8 @@ export interface Attachment {
 export interface UserMessage {
   text: string;
   attachments?: Attachment[];
+  /** False for text that a server or a program wrote: naming a file or an address in it allows nothing. */
+  authored?: boolean;
 }
 
 export interface StepStats {

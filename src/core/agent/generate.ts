@@ -1,0 +1,119 @@
+import type { Activity, StepStats } from '../../protocol/events.ts';
+import { fail } from '../../protocol/problem.ts';
+import type { JsonObject } from '../../protocol/tools.ts';
+import type { Prompt } from '../ollama/model.ts';
+import type { ChatChunk } from '../ollama/wire.ts';
+import {
+  recoverCalls,
+  recoverFromThinking,
+  type Recovery,
+  type RecoveryContext,
+  type WrittenCall,
+} from '../tools/calls/recover.ts';
+import { isRunaway } from '../tools/calls/repetition.ts';
+import { StreamFilter } from '../tools/calls/stream-filter.ts';
+import type { TurnContext } from './context.ts';
+
+export interface Generation {
+  prompt: Prompt;
+  /** Absent where calls are not looked for. */
+  recovery?: RecoveryContext;
+  /** Show nothing while it streams. */
+  quiet?: boolean;
+  /** Have Ollama send the raw tokens too, among them those that its parser drops. */
+  raw?: boolean;
+  think?: boolean;
+  options?: JsonObject;
+  /** Ends the reply early when it is plain from its start that it is of no use. */
+  giveUp?(content: string): boolean;
+}
+
+export interface Draft extends Recovery {
+  thinking: string;
+  /** Why it ended before the model was done. */
+  cut?: 'length' | 'runaway' | 'given-up';
+  stats?: StepStats;
+}
+
+const RUNAWAY_CHECK_EVERY = 48;
+
+/** One request: streams what may be shown, and finds the calls wherever the model put them. */
+export async function generate(context: TurnContext, generation: Generation): Promise<Draft> {
+  const { model, emit, signal } = context;
+  const { prompt, recovery, quiet } = generation;
+  const filter = recovery && new StreamFilter(recovery);
+  const heard = { content: '', thinking: '', raw: '', calls: [] as WrittenCall[], chunks: 0 };
+  let last: ChatChunk | undefined;
+  let cut: Draft['cut'];
+  let doing = '';
+  const announce = (activity: Activity): void => {
+    if (doing !== activity.kind && !quiet) emit({ type: 'activity', activity });
+    doing = activity.kind;
+  };
+  const show = (type: 'text-delta' | 'thinking-delta', text: string): void => {
+    if (!text || quiet) return;
+    announce({ kind: type === 'text-delta' ? 'writing' : 'thinking' });
+    emit({ type, text });
+  };
+
+  const loaded = model.info.cloud || (await model.residence());
+  announce(
+    loaded ? { kind: 'reading', tokens: model.unreadTokens(prompt) } : { kind: 'loading', model: model.info.name },
+  );
+  const hung = new AbortController();
+  const watchdog = setTimeout(() => hung.abort(), context.patienceMs);
+  const request = {
+    ...model.request(prompt, generation.options, generation.think),
+    ...(generation.raw && { logprobs: true }),
+  };
+  try {
+    await model.client.stream(request, AbortSignal.any([signal, hung.signal]), (chunk) => {
+      watchdog.refresh();
+      const { content = '', thinking = '', tool_calls: calls = [] } = chunk.message ?? {};
+      heard.content += content;
+      heard.thinking += thinking;
+      heard.raw += chunk.logprobs?.map(({ token }) => token).join('') ?? '';
+      heard.calls.push(...calls.map((call) => call.function));
+      const shown = filter?.push(content) ?? { text: prompt.format ? '' : content, thinking: '' };
+      show('thinking-delta', thinking + shown.thinking);
+      show('text-delta', shown.text);
+      if (filter?.holding && heard.content.length > 12 && doing !== 'writing') announce({ kind: 'calling' });
+      if (chunk.done) last = chunk;
+      else if (generation.giveUp?.(heard.content)) cut = 'given-up';
+      else if (++heard.chunks % RUNAWAY_CHECK_EVERY === 0 && isRunaway(heard.content || heard.thinking))
+        cut = 'runaway';
+      return cut !== undefined;
+    });
+  } catch (error) {
+    if (signal.aborted || !hung.signal.aborted) throw error;
+    const minutes = Math.round(context.patienceMs / 60_000);
+    fail('model-hung', `The model sent nothing for ${minutes} minutes.`, 'Restart Ollama, or choose a smaller model.');
+  } finally {
+    clearTimeout(watchdog);
+  }
+
+  if (last?.done_reason === 'length') cut = 'length';
+  const stats = await model.record(prompt, last, heard.content);
+  const read = filter?.finish(cut !== undefined);
+  const thinking = heard.thinking + (read?.thinking ?? '');
+  if (!read || !recovery) return { text: heard.content, calls: heard.calls, thinking, cut, stats };
+  const draft: Draft = {
+    text: read.text,
+    calls: read.calls,
+    broken: read.broken,
+    noCall: read.noCall,
+    thinking,
+    cut,
+    stats,
+  };
+
+  // The raw tokens outrank Ollama's parser, which may have dropped a call or matched it to the wrong tool.
+  const raw = heard.raw && recoverCalls(heard.raw.split('</think>').at(-1) ?? '', recovery, cut !== undefined);
+  if (raw && raw.calls.length) return { ...draft, calls: raw.calls, broken: raw.broken };
+  // Some of Ollama's parsers complete a call that was cut off.
+  if (heard.calls.length)
+    return cut ? { ...draft, calls: [], broken: 'cut-off' } : { ...draft, calls: heard.calls, broken: undefined };
+  if (!draft.calls.length && !draft.text.trim() && !cut) draft.calls = recoverFromThinking(thinking, recovery);
+  if (!draft.calls.length && !draft.broken) show('text-delta', read.unshown);
+  return draft;
+}

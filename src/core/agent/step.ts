@@ -1,0 +1,140 @@
+// Getting one usable reply out of a model: calls, or an answer. Each retry asks in a stricter way.
+import { fail } from '../../protocol/problem.ts';
+import { isObject, type JsonObject, type ToolDefinition } from '../../protocol/tools.ts';
+import { buildPrompt, withNote, type Built } from '../prompt/request.ts';
+import type { RecoveryContext } from '../tools/calls/recover.ts';
+import { CALL_TOOL } from '../tools/meta-tools.ts';
+import { isToolName } from './check-call.ts';
+import type { TurnContext } from './context.ts';
+import type { Draft, Generation } from './generate.ts';
+import { request } from './request.ts';
+
+const CONSTRAINED_TOKENS = 1024;
+
+export function offeredNames({ offered }: Built): Set<string> {
+  return new Set(offered.map(({ name }) => name));
+}
+
+/** The model may call tools or answer. The draft has calls, or text, or says that no tool fits. */
+export async function askForStep(
+  context: TurnContext,
+  build: () => Built,
+  giveUp?: Generation['giveUp'],
+): Promise<Draft> {
+  const { model } = context;
+  const attempt = (note?: string): Promise<Draft> =>
+    request(context, () => {
+      const built = build();
+      const { format } = model;
+      return {
+        prompt: note ? withNote(built.prompt, note) : built.prompt,
+        recovery: recoveryFor(context, built),
+        raw: format.kind === 'native' && !model.info.cloud && (format.templated || Boolean(note)),
+        think: model.thinking === 'on' || (model.thinking === 'auto' && Boolean(note)),
+        giveUp,
+      };
+    });
+  const first = await attempt();
+  if (isUsable(first)) return first;
+  context.emit({ type: 'reply-discarded' });
+  const second = await attempt(complaint(first));
+  if (isUsable(second)) return second;
+  context.emit({ type: 'reply-discarded' });
+  const third = await askConstrained(context, build, undefined, complaint(second));
+  return isUsable(third) ? third : explain(second);
+}
+
+/** Has Ollama hold the model to a grammar: a call of one of `tools`, or else any offered tool or an answer. */
+export async function askConstrained(
+  context: TurnContext,
+  build: () => Built,
+  tools: ToolDefinition[] | undefined,
+  note: string,
+): Promise<Draft> {
+  const object = (properties: JsonObject): JsonObject => ({
+    type: 'object',
+    properties,
+    required: Object.keys(properties),
+  });
+  const draft = await request(context, () => {
+    const { prompt, offered } = build();
+    const callable = tools ?? offered.filter(({ name }) => name !== CALL_TOOL.name);
+    const calls = callable.map(({ name, parameters }) => object({ name: { enum: [name] }, arguments: parameters }));
+    const anyOf = tools ? calls : [...calls, object({ answer: { type: 'string' } })];
+    const how = `Reply in JSON: {"name": …, "arguments": {…}}${tools ? '' : ' to call a tool, or {"answer": …}'}.`;
+    return {
+      prompt: { ...withNote(prompt, `${note} ${how}`), format: { anyOf } },
+      options: { num_predict: CONSTRAINED_TOKENS },
+      think: false,
+    };
+  });
+  const { name, arguments: args, answer } = parseObject(draft.text);
+  const calls = typeof name === 'string' ? [{ name, arguments: args }] : draft.calls;
+  return { ...draft, text: typeof answer === 'string' ? answer : '', calls: draft.cut ? [] : calls };
+}
+
+/** The model has to answer. It first keeps its tools in view, since taking them away costs the cache. */
+export async function askForAnswer(context: TurnContext, build: () => Built, reason: string): Promise<Draft> {
+  const { model, instructions, history } = context;
+  const bare = (): Built => buildPrompt(history(), model, instructions, false);
+  const afterCalls = history().entries.at(-1)?.kind === 'step';
+  const callsOnly = model.format.kind === 'written' && model.format.callsOnly;
+  const question = (history().userTexts.at(-1) ?? '').slice(-500);
+  const note = `${reason} Using the results above, answer in plain words: ${question}`.trim();
+  let draft: Draft | undefined;
+  for (const make of afterCalls && !callsOnly ? [build, bare] : [bare, bare]) {
+    if (draft) context.emit({ type: 'reply-discarded' });
+    draft = await request(context, () => {
+      const built = make();
+      const noted = afterCalls ? note : draft && 'Answer in plain words.';
+      return { prompt: noted ? withNote(built.prompt, noted) : built.prompt, recovery: recoveryFor(context, built) };
+    });
+    if (isUsable(draft) && !draft.calls.length && !draft.noCall) return draft;
+  }
+  // Twice an empty list, with no tool in view: that is the answer.
+  return draft?.noCall ? { ...draft, text: '[]' } : explain(draft);
+}
+
+export function parseObject(text: string): JsonObject {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isObject(value) ? value : {};
+  } catch {
+    return {};
+  }
+}
+
+function recoveryFor({ catalogue, history }: TurnContext, built: Built): RecoveryContext {
+  const offered = offeredNames(built);
+  return {
+    isTool: (name) => isToolName(name, catalogue, offered),
+    names: [...offered],
+    quoted: [...history().texts.values()],
+  };
+}
+
+function isUsable({ calls, text, broken, noCall, cut }: Draft): boolean {
+  if (calls.length || noCall || cut === 'given-up') return true;
+  return Boolean(text.trim()) && !broken && cut !== 'runaway';
+}
+
+function complaint({ broken, cut }: Draft): string {
+  if (cut === 'runaway') return 'Your reply repeated itself. Call a tool or answer, briefly.';
+  if (cut) return 'Your reply was too long and was cut off. Keep it shorter.';
+  if (broken) return 'Your tool call could not be read. Write it again in the exact format.';
+  return 'Your reply was empty. Call a tool or answer.';
+}
+
+function explain(draft: Draft | undefined): never {
+  const remedy = 'Ask again in other words, or choose a larger model.';
+  if (draft?.cut === 'runaway') fail('model-repeating', 'The model kept repeating itself.', remedy);
+  if (draft?.cut)
+    fail(
+      'reply-cut-off',
+      'The model ran out of room before it had anything to show.',
+      'Set a larger window, or switch thinking off.',
+    );
+  if (draft?.broken) fail('call-unreadable', 'The model kept writing tool calls that could not be read.', remedy);
+  if (draft?.calls.length) fail('no-answer', 'The model kept calling tools instead of answering.', remedy);
+  fail('empty-reply', 'The model gave only empty replies.', remedy);
+}

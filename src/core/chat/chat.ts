@@ -1,0 +1,228 @@
+import { randomUUID } from 'node:crypto';
+import type { Attachment, ChatEvent, StoredEvent, UserMessage } from '../../protocol/events.ts';
+import { fail, toProblem, type Problem } from '../../protocol/problem.ts';
+import type { AppliedEdit } from '../../protocol/tools.ts';
+import { applyEvent, foldTranscript, type Transcript, type Turn } from '../../protocol/transcript.ts';
+import { unlessAborted, type Setup, type TurnContext } from '../agent/context.ts';
+import { runTurn } from '../agent/loop.ts';
+import { summarise } from '../agent/summarise.ts';
+import { previewRequest, readAhead } from '../agent/warm.ts';
+import type { Marks } from '../config/marks.ts';
+import { foldHistory, type History } from '../prompt/history.ts';
+import { Approvals, type Approve } from '../tools/approval.ts';
+import { isSmallTalk } from '../tools/selection/small-talk.ts';
+import type { ChatFile } from './chat-file.ts';
+import { transcriptToMarkdown } from './markdown.ts';
+import { isStored } from './read-events.ts';
+import type { Warmer } from './warmer.ts';
+
+export interface SendOptions {
+  model?: string;
+  singleTurn?: boolean;
+  noTools?: boolean;
+  signal?: AbortSignal;
+  /** The text is not from a person at this machine. */
+  unattended?: boolean;
+  /** Absent: every call that needs approval is denied. */
+  approve?: Approve;
+}
+
+export interface SetupRequest {
+  model?: string;
+  /** `warm` asks the user nothing and starts no server; `answer` needs no tools. */
+  purpose: 'turn' | 'answer' | 'warm';
+  signal: AbortSignal;
+  emit?(event: ChatEvent): void;
+}
+
+/** What a chat needs of its host. */
+export interface ChatServices {
+  modelName(wanted?: string): Promise<string>;
+  setUp(request: SetupRequest): Promise<Setup>;
+  undo(edits: AppliedEdit[]): Promise<void>;
+  redact(text: string): string;
+  log(line: string): void;
+  approvals: Marks;
+  warmer: Warmer;
+  /** Aborted when the host ends. */
+  closing: AbortSignal;
+}
+
+/** One conversation: its events, and the turns that add to them one after another. */
+export class Chat {
+  readonly transcript: Transcript;
+  private readonly listeners = new Set<(event: ChatEvent) => void>();
+  private readonly approvals: Approvals;
+  private readonly memoryId = randomUUID();
+  private folded?: History;
+  private queue: Promise<unknown> = Promise.resolve();
+  private readonly running = new Set<AbortController>();
+  private warmed = false;
+  private calls: number;
+
+  /** Without a file the chat lives in memory only. */
+  constructor(
+    private readonly services: ChatServices,
+    private readonly events: StoredEvent[],
+    private readonly file?: ChatFile,
+  ) {
+    this.transcript = foldTranscript(events);
+    this.approvals = new Approvals(services.approvals);
+    const ids = events.flatMap((event) =>
+      event.type === 'reply' ? event.calls.map(({ id }) => Number(id.slice(4)) || 0) : [],
+    );
+    this.calls = ids.reduce((highest, id) => Math.max(highest, id), 0);
+  }
+
+  get id(): string {
+    return this.file?.id ?? this.memoryId;
+  }
+
+  get busy(): boolean {
+    return this.running.size > 0;
+  }
+
+  /** The listener hears each event after `transcript` has taken it. */
+  subscribe(listener: (event: ChatEvent) => void): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  /** Never rejects: a failure is the turn's `problem`. What `answer` returns is the turn's `data`. */
+  send(
+    message: UserMessage,
+    options: SendOptions = {},
+    answer: (context: TurnContext) => Promise<unknown> = runTurn,
+  ): Promise<Turn> {
+    return this.enqueue(options.signal, async (signal) => {
+      const started = performance.now();
+      const naming = unlessAborted(this.services.modelName(options.model), signal);
+      const model = await naming.catch(() => options.model ?? '');
+      const sent = options.unattended ? { ...message, authored: false } : message;
+      this.emit({ type: 'turn-started', turn: randomUUID(), at: new Date().toISOString(), model, message: sent });
+      const ms = (): number => Math.round(performance.now() - started);
+      try {
+        await naming;
+        const data = await answer(await this.context({ ...options, model }, signal));
+        this.emit({ type: 'turn-ended', outcome: 'answered', ms: ms(), data });
+        if (this.warmed) this.warm('', { model });
+      } catch (error) {
+        this.keepPartialReply();
+        if (signal.aborted) this.emit({ type: 'turn-ended', outcome: 'stopped', ms: ms() });
+        else this.emit({ type: 'turn-ended', outcome: 'failed', ms: ms(), problem: this.explain(error) });
+      }
+      return this.transcript.turns.at(-1) as Turn;
+    });
+  }
+
+  /** Replaces all of the chat so far, for the model, with a summary. */
+  compact(options: SendOptions = {}): Promise<string> {
+    return this.enqueue(options.signal, async (signal) => {
+      const last =
+        this.history().entries.at(-1) ??
+        fail('nothing-to-compact', 'There is nothing to summarise yet.', 'Ask something first.');
+      const context = await this.context(options, signal);
+      // No turn is running, so there is none to show progress in.
+      const emit = (event: ChatEvent): void => (isStored(event) ? this.emit(event) : undefined);
+      if (!(await summarise({ ...context, emit }, last.turn))) {
+        fail('no-summary', 'The model did not write a summary.', 'Try again, or start a new chat.');
+      }
+      return this.history().summary;
+    });
+  }
+
+  /** Stops the running turn and those that wait. */
+  stop(): void {
+    for (const controller of this.running) controller.abort();
+  }
+
+  /** Has the model read ahead what the draft will need. From now on that also happens after each answer. */
+  warm(draft: string, { model, attachments }: { model?: string; attachments?: Attachment[] } = {}): void {
+    this.warmed = true;
+    // These may be the start of a real question, and would push its tools out of the cache.
+    const text = isSmallTalk(draft) || draft.startsWith('/') ? '' : draft;
+    this.services.warmer.wish(async (signal) => {
+      const setup = await this.services.setUp({ model, purpose: 'warm', signal });
+      await readAhead(setup, (await previewRequest(setup, this.events, { text, attachments }, signal)).prompt, signal);
+    });
+  }
+
+  rewind(turn: string): void {
+    if (this.busy) fail('chat-busy', 'The model is still answering.', 'Stop it first.');
+    this.emit({ type: 'rewound', turn });
+  }
+
+  rename(title: string): void {
+    this.emit({ type: 'renamed', title });
+  }
+
+  async undoEdits(turn: string): Promise<void> {
+    const parts = this.transcript.turns.find(({ id }) => id === turn)?.parts ?? [];
+    await this.services.undo(parts.flatMap((part) => (part.kind === 'call' && part.output?.edit) || []));
+    this.emit({ type: 'edits-undone', turn });
+  }
+
+  toMarkdown(): string {
+    return this.services.redact(transcriptToMarkdown(this.transcript));
+  }
+
+  private enqueue<T>(outer: AbortSignal | undefined, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const controller = new AbortController();
+    const signal = AbortSignal.any([controller.signal, this.services.closing, ...(outer ? [outer] : [])]);
+    this.running.add(controller);
+    const done = this.queue
+      .then(() => this.services.warmer.around(() => work(signal)))
+      .finally(() => this.running.delete(controller));
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  private async context(options: SendOptions, signal: AbortSignal): Promise<TurnContext> {
+    // Work that outlives Stop must not write into a later turn.
+    const emit = (event: ChatEvent): void =>
+      signal.aborted && event.type !== 'call-ended' ? undefined : this.emit(event);
+    const purpose = options.noTools ? 'answer' : 'turn';
+    return {
+      ...options,
+      ...(await unlessAborted(this.services.setUp({ model: options.model, purpose, signal, emit }), signal)),
+      emit,
+      signal,
+      history: () => this.history(),
+      approvals: this.approvals,
+      // Nine letters and digits: Mistral's templates take no other id.
+      nextCallId: () => `call${String(++this.calls).padStart(5, '0')}`,
+      redact: this.services.redact,
+    };
+  }
+
+  private history(): History {
+    return (this.folded ??= foldHistory(this.events));
+  }
+
+  private keepPartialReply(): void {
+    const last = this.transcript.turns.at(-1)?.parts.at(-1);
+    if (last?.kind === 'reply' && last.streaming)
+      this.emit({ type: 'reply', text: last.text, thinking: last.thinking, calls: [] });
+  }
+
+  private explain(error: unknown): Problem {
+    const problem = toProblem(error);
+    if (problem.code === 'unexpected' && error instanceof Error) this.services.log(error.stack ?? error.message);
+    const { redact } = this.services;
+    return { ...problem, message: redact(problem.message), detail: problem.detail && redact(problem.detail) };
+  }
+
+  private emit(event: ChatEvent): void {
+    const last = this.transcript.turns.at(-1)?.parts.at(-1);
+    if (event.type === 'reply-discarded' && !(last?.kind === 'reply' && last.streaming)) return;
+    let trouble: Problem | undefined;
+    if (isStored(event)) {
+      this.events.push(event);
+      this.folded = undefined;
+      trouble = this.file?.append(event, this.events);
+    }
+    applyEvent(this.transcript, event);
+    for (const listener of this.listeners) listener(event);
+    if (trouble) this.emit({ type: 'notice', problem: trouble });
+  }
+}

@@ -1,0 +1,214 @@
+import { fail, toProblem } from '../protocol/problem.ts';
+import type { ModelSummary } from '../protocol/status.ts';
+import { fingerprint } from './config/fingerprint.ts';
+import type { Config, Profile } from './config/types.ts';
+import { Endpoints, type Asking, type EndpointOptions } from './endpoints.ts';
+import { isThisMachine } from './ollama/address.ts';
+import type { OllamaClient } from './ollama/client.ts';
+import { findFormat } from './ollama/find-format.ts';
+import { chooseModel, chooseWindow, memoryForModels, suggestModel } from './ollama/memory.ts';
+import { ModelLibrary } from './ollama/library.ts';
+import type { ModelInfo } from './ollama/model-info.ts';
+import { Model } from './ollama/model.ts';
+import type { Embedding } from './tools/catalogue.ts';
+
+export interface ModelsOptions extends EndpointOptions {
+  config(): Promise<Config>;
+  cacheFolder: string;
+  askCloud?(model: string): Promise<boolean>;
+}
+
+interface Choice {
+  client: OllamaClient;
+  info: ModelInfo;
+  profile?: Profile;
+}
+
+type PreloadState = 'loading' | 'loaded' | 'skipped' | 'failed';
+
+const MOST_EMBEDDER_BYTES = 700e6;
+
+/** The models and profiles that the user can choose from. */
+export class Models {
+  private readonly endpoints: Endpoints;
+  private readonly library = new ModelLibrary();
+  private readonly opened = new Map<string, Model>();
+  private readonly probed = new WeakSet<Model>();
+
+  constructor(private readonly options: ModelsOptions) {
+    this.endpoints = new Endpoints(options);
+  }
+
+  /** Profiles first. A profile whose Ollama is away or not yet approved is listed with what its config says. */
+  async list(): Promise<ModelSummary[]> {
+    const { profiles } = await this.options.config();
+    const named = profiles.map(async (profile): Promise<ModelSummary> => {
+      const unknown = { tools: false, vision: false, thinking: false, loaded: false, cloud: false };
+      const { name, model: profileOf, description } = profile;
+      return this.choose(name, 'never').then(summarise, () => ({ name, profileOf, description, ...unknown }));
+    });
+    const installed = async (): Promise<ModelSummary[]> => {
+      const client = await this.endpoints.client(undefined, 'once');
+      const infos = (await this.library.all(client)).filter(
+        ({ name, chat }) => chat && !profiles.some((profile) => profile.name === name),
+      );
+      return Promise.all(infos.map((info) => summarise({ client, info })));
+    };
+    const rest = await installed().catch((error: unknown) => (profiles.length ? [] : Promise.reject(error as Error)));
+    return [...(await Promise.all(named)), ...rest];
+  }
+
+  async current(name?: string, asking: Asking = 'once'): Promise<ModelSummary> {
+    return summarise(await this.choose(name, asking));
+  }
+
+  async describeOllama(name?: string): Promise<string> {
+    const client = await this.endpoints.client(await this.profileFor(name), 'always');
+    return `version ${await client.version()} at ${client.endpoint.url}`;
+  }
+
+  suggest(): { name: string; bytes: number } {
+    return suggestModel(memoryForModels());
+  }
+
+  async pull(
+    name: string,
+    onProgress: (status: string, fraction?: number) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const client = await this.endpoints.client(undefined, 'always');
+    await client.pull(name, onProgress, signal).catch((error: unknown) => {
+      signal.throwIfAborted();
+      const { code, detail } = toProblem(error);
+      if (code === 'ollama-unreachable') throw error;
+      fail(
+        'pull-failed',
+        `Ollama could not download ${name}.`,
+        'Check its name, your network and the free disk space.',
+        { detail },
+      );
+    });
+  }
+
+  /** Loads models in turn, each only while it fits beside the earlier ones on its machine. */
+  async preload(
+    names: string[],
+    onState: (name: string, state: PreloadState) => void,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const taken = new Map<string, Map<string, number>>();
+    for (const name of names) {
+      try {
+        const { client, info } = await this.choose(name, 'never');
+        const beside = taken.get(client.endpoint.url) ?? new Map<string, number>();
+        const others = [...beside].reduce((sum, [other, bytes]) => sum + (other === info.name ? 0 : bytes), 0);
+        if (info.cloud || (others > 0 && others + info.bytes > memoryForModels())) {
+          onState(name, 'skipped');
+          continue;
+        }
+        onState(name, 'loading');
+        const { model } = await this.open(name, 'never', signal);
+        await client.complete(model.request({ messages: [] }), signal);
+        taken.set(client.endpoint.url, beside.set(info.name, (await model.residence())?.size ?? info.bytes));
+        onState(name, 'loaded');
+      } catch {
+        if (signal.aborted) return;
+        onState(name, 'failed');
+      }
+    }
+  }
+
+  async setHeaders(headers: Record<string, string>): Promise<void> {
+    await this.endpoints.setHeaders(await this.profileFor(undefined), headers);
+  }
+
+  /** The model, ready for requests. With `asking` at `never` a cloud model is refused, since nobody has pressed Send. */
+  async open(
+    name: string | undefined,
+    asking: Asking,
+    signal: AbortSignal,
+    onLoading?: (name: string) => void,
+  ): Promise<{ model: Model; profile?: Profile }> {
+    const { client, info, profile } = await this.choose(name, asking);
+    if (info.cloud) await this.requireCloudConsent(info.name, profile, asking);
+    const { temperature, window, thinking = 'auto', options: given } = this.options.settings();
+    const options = {
+      ...profile?.options,
+      ...given,
+      ...(temperature !== undefined && { temperature }),
+      ...(window && { num_ctx: window }),
+    };
+    const key = fingerprint([client.endpoint, info.name, info.digest, options, thinking]);
+    const loaded = (await client.loaded()).find((other) => other.name === info.name);
+    let model = this.opened.get(key);
+    if (!model) {
+      const memory = isThisMachine(client.endpoint.url) ? memoryForModels() : Infinity;
+      const asked = Number(options.num_ctx) || chooseWindow(info, memory, loaded?.context_length);
+      model = new Model(client, info, { ...options, num_ctx: Math.min(asked, info.maxWindow ?? asked) }, thinking);
+      this.opened.set(key, model);
+    }
+    if (!this.probed.has(model)) {
+      if (!loaded && info.templatedTools) onLoading?.(info.name);
+      model.format = await findFormat(model, this.options.cacheFolder, signal);
+      this.probed.add(model);
+    }
+    return { model, profile };
+  }
+
+  /** A small local embedding model, if one is installed and fits beside the chat model. */
+  async embedding({ client, info }: Model): Promise<Embedding> {
+    const room = Math.min(MOST_EMBEDDER_BYTES, memoryForModels() - info.bytes);
+    const fitting = (await this.library.all(client, room)).filter(
+      ({ embedding, chat, cloud }) => embedding && !chat && !cloud,
+    );
+    const model = fitting.toSorted((a, b) => a.bytes - b.bytes)[0]?.name;
+    return model
+      ? { model, embed: (texts, signal) => client.embed(model, texts, signal), cacheFolder: this.options.cacheFolder }
+      : undefined;
+  }
+
+  async profileFor(name: string | undefined): Promise<Profile | undefined> {
+    const { profiles, defaultProfile } = await this.options.config();
+    const wanted = this.wanted(name) ?? defaultProfile;
+    return profiles.find((profile) => profile.name === wanted);
+  }
+
+  private wanted(name: string | undefined): string | undefined {
+    return (name || this.options.settings().model)?.trim().replace(/^ollama[/:]/, '') || undefined;
+  }
+
+  private async choose(name: string | undefined, asking: Asking): Promise<Choice> {
+    const profile = await this.profileFor(name);
+    const client = await this.endpoints.client(profile, asking);
+    const wanted = profile?.model ?? this.wanted(name);
+    const info = wanted
+      ? await this.library.find(client, wanted)
+      : chooseModel(await this.library.all(client), memoryForModels());
+    if (!info)
+      fail('no-model', 'Ollama has no local chat model yet.', `Get one with "ollama pull ${this.suggest().name}".`);
+    return { client, info, profile };
+  }
+
+  private async requireCloudConsent(name: string, profile: Profile | undefined, asking: Asking): Promise<void> {
+    const { trust, askCloud, settings, folders } = this.options;
+    const byWorkspace = settings().modelFromWorkspace || profile?.origin.scope === 'workspace';
+    const key = fingerprint(['cloud', name, byWorkspace && folders]);
+    if (asking === 'never' || !(trust.has(key) || (await askCloud?.(name)))) {
+      fail(
+        'cloud-refused',
+        `Nothing was sent, since ${name} runs on Ollama's servers and you have not agreed to that.`,
+        'Choose a local model, or agree when asked.',
+      );
+    }
+    if (!trust.has(key)) await trust.add(key, `Send chats to the cloud model ${name}`).catch(() => undefined);
+  }
+}
+
+async function summarise({ client, info, profile }: Choice): Promise<ModelSummary> {
+  const { bytes, parameters, tools, vision, thinking, cloud } = info;
+  const loaded = (await client.loaded()).some(({ name }) => name === info.name);
+  const named = profile
+    ? { name: profile.name, profileOf: info.name, description: profile.description }
+    : { name: info.name };
+  return { ...named, bytes, parameters, tools, vision, thinking, cloud, loaded };
+}
