@@ -50,7 +50,10 @@ describe('a cloned workspace with two folders', function () {
     await w.page.locator('.monaco-dialog-box', { hasText: theirs.url }).waitFor();
     assert.deepEqual([linesOf(pids), theirs.requests, theirs.warmups], [[], [], []]);
     await w.answer(theirs.url, 'Start');
-    assert.match(await w.answer(/fixture/, 'Start'), /one\/mcp\.json[^]*two\/\.vscode\/mcp\.json[^]*both\.code-workspace/);
+    assert.match(
+      await w.answer(/fixture/, 'Start'),
+      /one\/mcp\.json[^]*two\/\.vscode\/mcp\.json[^]*both\.code-workspace/,
+    );
     await shows(reply, 'From theirs.');
   });
 

@@ -82,7 +82,10 @@ export function modelTests(w: Window) {
 
     await w.runCommand('Pannier: Pull a model');
     await w.type('fits this machine', 'slow:1b');
-    await w.toast(/Pulling slow:1b.*42%/).getByRole('button', { name: 'Cancel' }).click();
+    await w
+      .toast(/Pulling slow:1b.*42%/)
+      .getByRole('button', { name: 'Cancel' })
+      .click();
     await until(() => seen.closed);
     assert.equal(seen.key, 'open-sesame');
     assert.doesNotMatch(readFileSync(settingsFile(), 'utf8'), /sesame/);

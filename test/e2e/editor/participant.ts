@@ -103,7 +103,10 @@ export function participantTests(w: Window) {
 
   it('stops in mid-answer, and takes the next question', async () => {
     await shows(await w.ask('Go on for ever', { content: ['Once upon a time there was '], hang: true }), 'Once upon');
-    await w.page.locator('.interactive-input-part').getByRole('button', { name: /^Cancel/ }).click();
+    await w.page
+      .locator('.interactive-input-part')
+      .getByRole('button', { name: /^Cancel/ })
+      .click();
     await shows(await w.ask('Be brief', 'Brief.'), 'Brief.');
   });
 

@@ -18,20 +18,32 @@ export function serverRequestTests(w: Window) {
   }
 
   async function run(name: string, args: object, ...replies: string[]) {
-    const reply = await w.ask(`Use the ${name} tool`, { calls: [{ name, arguments: args }] }, ...replies, `Done: ${name}`);
+    const reply = await w.ask(
+      `Use the ${name} tool`,
+      { calls: [{ name, arguments: args }] },
+      ...replies,
+      `Done: ${name}`,
+    );
     await reply.getByRole('button', { name: 'Allow once' }).click();
     return () => shows(reply, `Done: ${name}`);
   }
 
   it('asks for an input once, hidden, and keeps it from the model', async () => {
-    await start('keyed', { ...fixtureEntry({ only: 'env' }), env: { KEY: '${input:api-key}', SIZE: '${config:editor.tabSize}' } });
+    await start('keyed', {
+      ...fixtureEntry({ only: 'env' }),
+      env: { KEY: '${input:api-key}', SIZE: '${config:editor.tabSize}' },
+    });
     await w.quick.locator('input[type=password]').waitFor();
     await w.type('keyed needs a value', 'hunter2-hunter2');
     await shows(w.tree('keyed'), 'running');
     await w.menu(w.tree('keyed'), 'Restart');
-    await (await run('env', { name: 'KEY' }))();
+    await (
+      await run('env', { name: 'KEY' })
+    )();
     assert.doesNotMatch(w.sent(), /hunter2/);
-    await (await run('env', { name: 'SIZE' }))();
+    await (
+      await run('env', { name: 'SIZE' })
+    )();
     assert.match(w.ollama.requests.at(-1).messages.at(-1).content, /\b4\b/);
   });
 
