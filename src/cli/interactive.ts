@@ -1,0 +1,87 @@
+import { createInterface } from 'node:readline';
+import type { Chat } from '../core/chat/chat.ts';
+import { toProblem } from '../protocol/problem.ts';
+import { exchange, succeeded } from './exchange.ts';
+import type { Keyboard } from './keyboard.ts';
+import { oneLine, printable } from './printable.ts';
+import { connect, describeState } from './reports.ts';
+import { firstChat, type Terminal } from './terminal.ts';
+
+const WARM_AFTER_MS = 400;
+
+/** `pannier` with no `-p`. Without a keyboard, each line of stdin is a message. */
+export async function chatInteractively(terminal: Terminal): Promise<number> {
+  const { host, screen, lifetime, keyboard, settings } = terminal;
+  let chat = await firstChat(terminal);
+  let failed = false;
+  await greet(terminal, chat);
+  for await (const line of keyboard ? typedMessages(keyboard, () => chat) : pipedMessages(lifetime.signal)) {
+    const text = line.trim().replace(/^(tools|servers|exit|quit)$/i, (word) => `/${word.toLowerCase()}`);
+    if (text === '/exit' || text === '/quit' || lifetime.signal.aborted) break;
+    if (!text) continue;
+    if (text === '/history') {
+      screen.print(chat.toMarkdown());
+      continue;
+    }
+    const turn = new AbortController();
+    if (keyboard) lifetime.onInterrupt = () => turn.abort();
+    try {
+      const sending = { ...terminal.sending, signal: AbortSignal.any([turn.signal, lifetime.signal]) };
+      const result = await exchange({ ...terminal, sending }, chat, { text });
+      failed ||= !succeeded(result);
+      if (result.kind === 'clear') {
+        chat = host.newChat();
+        screen.progress('This is a new chat.');
+      } else if (result.kind === 'model') {
+        settings.model = result.model;
+        screen.progress(`The model is now ${result.model}.`);
+      }
+    } catch (error) {
+      failed = true;
+      screen.problem(toProblem(error));
+    }
+    lifetime.onInterrupt = undefined;
+    if (keyboard) screen.note('');
+  }
+  return failed && !keyboard ? 1 : 0;
+}
+
+async function greet(terminal: Terminal, chat: Chat): Promise<void> {
+  const { host, screen, keyboard } = terminal;
+  const servers = await connect(terminal);
+  try {
+    screen.progress(`Pannier, with ${(await host.models.current()).name}`, 'bold');
+  } catch (error) {
+    screen.problem(toProblem(error));
+  }
+  screen.progress(`  built-in: ${host.workspace.tools.map(({ name }) => name).join(', ')}`);
+  for (const server of servers) {
+    const names = server.tools.filter(({ enabled }) => enabled).map(({ name }) => name);
+    screen.progress(
+      `  ${server.name}: ${names.length > 0 ? `${names.length} tools: ${oneLine(names.join(', '), 300)}` : describeState(server)}`,
+    );
+  }
+  const { title, turns } = chat.transcript;
+  if (turns.length > 0) screen.progress(`Going on with "${title}".`);
+  if (!keyboard) return;
+  keyboard.history = turns.map(({ message }) => printable(message.text).replaceAll('\n', ' ')).reverse();
+  screen.progress('/help lists the commands. Ctrl-C stops an answer, and "exit" ends the chat.\n');
+}
+
+async function* typedMessages(keyboard: Keyboard, chat: () => Chat): AsyncIterable<string> {
+  for (;;) {
+    let pause: NodeJS.Timeout | undefined;
+    chat().warm('');
+    const line = await keyboard.readMessage((draft) => {
+      clearTimeout(pause);
+      if (!draft.startsWith('/')) pause = setTimeout(() => chat().warm(draft), WARM_AFTER_MS);
+    });
+    clearTimeout(pause);
+    if (line === undefined) return;
+    yield line;
+  }
+}
+
+function pipedMessages(signal: AbortSignal): AsyncIterable<string> {
+  return createInterface({ input: process.stdin, crlfDelay: Infinity, signal });
+}

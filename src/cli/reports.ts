@@ -1,0 +1,126 @@
+import { formatProblem } from '../protocol/problem.ts';
+import type { ServerStatus, SetupCheck } from '../protocol/status.ts';
+import { oneLine } from './printable.ts';
+import type { Terminal } from './terminal.ts';
+
+/** Learns every server's tools, starting only those with no cached list, and shows what is wrong with the config. */
+export async function connect({ host, screen, settings, lifetime }: Terminal): Promise<ServerStatus[]> {
+  const { problems, profiles, defaultProfile } = await host.config();
+  for (const problem of problems) screen.problem(problem, 'yellow');
+  const profile = settings.model ? profiles.find(({ name }) => name === settings.model)?.name : defaultProfile;
+  screen.status('Getting tools ready');
+  await host.servers.listTools({ profile, start: true, signal: lifetime.signal });
+  screen.clearStatus();
+  return host.servers.statuses().filter((server) => !server.profile || server.profile === profile);
+}
+
+export function describeState({ enabled, state }: ServerStatus): string {
+  if (!enabled) return 'switched off';
+  if (state.kind === 'failed') return `failed. ${formatProblem(state.problem)}`;
+  return { untrusted: 'not trusted', stopped: 'starts on first use', starting: 'starting', ready: 'ready' }[state.kind];
+}
+
+async function exitCode({ host }: Terminal, servers: ServerStatus[]): Promise<number> {
+  const { problems } = await host.config();
+  return problems.length > 0 || servers.some(({ state }) => state.kind === 'failed') ? 1 : 0;
+}
+
+async function withTokens(
+  { host }: Terminal,
+  server: ServerStatus,
+): Promise<(ServerStatus['tools'][number] & { tokens: number })[]> {
+  const tokens = await host.toolTokens(server.id);
+  return server.tools.map((tool) => ({ ...tool, tokens: tokens[tool.name] ?? 0 }));
+}
+
+/** `pannier servers`. */
+export async function reportServers(terminal: Terminal): Promise<number> {
+  const { host, screen, options } = terminal;
+  await connect(terminal);
+  const servers = await Promise.all(
+    host.servers.statuses().map(async (server) => ({ ...server, tools: await withTokens(terminal, server) })),
+  );
+  if (options.json) screen.json(servers);
+  else if (servers.length === 0) screen.print('No MCP servers are configured. Add one to mcp.json in this folder.');
+  else {
+    for (const server of servers) {
+      const { id, profile, summary, file, line, tools, prompts, resources } = server;
+      const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
+      screen.table(
+        `${id}${profile ? ` (profile ${profile})` : ''}: ${describeState(server)}`,
+        [
+          ['runs', summary],
+          ['from', line ? `${file}:${line}` : file],
+          ['tools', tools.length > 0 ? `${tools.length}, ${tokens} tokens in all` : ''],
+          ['prompts', prompts.map(({ name }) => name).join(', ')],
+          ['resources', oneLine(resources.map(({ uri }) => uri).join(', '), 300)],
+        ].filter(([, value]) => value),
+      );
+    }
+  }
+  return exitCode(terminal, servers);
+}
+
+/** `pannier tools`. */
+export async function reportTools(terminal: Terminal): Promise<number> {
+  const { host, screen, options } = terminal;
+  const servers = await connect(terminal);
+  for (const { state } of servers) if (state.kind === 'failed') screen.problem(state.problem, 'yellow');
+  if (options.for !== undefined) {
+    const preview = await host.previewTools(options.for);
+    const { tools, totalTools, promptTokens } = preview;
+    const rows = tools.map(({ name, server, tokens }) => [name, server ?? 'built-in', `${tokens} tokens`]);
+    if (options.json) screen.json(preview);
+    else
+      screen.table(`${tools.length} of ${totalTools} tools, in a first request of about ${promptTokens} tokens`, rows);
+    return exitCode(terminal, servers);
+  }
+  const groups = [
+    {
+      server: undefined,
+      tools: host.workspace.tools.map(({ name, description }) => ({
+        name,
+        description,
+        enabled: true,
+        tokens: undefined,
+      })),
+    },
+    ...(await Promise.all(
+      servers.map(async (server) => ({ server: server.id, tools: await withTokens(terminal, server) })),
+    )),
+  ];
+  if (options.json) screen.json(groups.flatMap(({ server, tools }) => tools.map((tool) => ({ ...tool, server }))));
+  else {
+    for (const { server = 'built-in', tools } of groups) {
+      if (tools.length === 0) continue;
+      screen.table(
+        server,
+        tools.map(({ name, enabled, tokens, description }) => [
+          name,
+          enabled ? (tokens ? `${tokens} tokens` : '') : 'off',
+          oneLine(description, 60),
+        ]),
+      );
+    }
+  }
+  return exitCode(terminal, servers);
+}
+
+/** `pannier doctor`. */
+export async function reportSetup({ host, screen, options, lifetime }: Terminal): Promise<number> {
+  const checks: SetupCheck[] = [];
+  screen.status('Checking');
+  for await (const check of host.checkSetup(lifetime.signal)) {
+    checks.push(check);
+    const { title, found, problem } = check;
+    if (!options.json)
+      screen.table(
+        problem ? `✗ ${title}: ${formatProblem(problem)}` : `✓ ${title}: ${found ?? 'fine'}`,
+        [],
+        problem ? 'red' : 'green',
+      );
+    if (process.stderr.isTTY) screen.status('Checking');
+  }
+  if (options.json) screen.json(checks);
+  return checks.some(({ problem }) => problem) ? 1 : 0;
+}

@@ -1,0 +1,67 @@
+import type { Chat, SendOptions } from '../core/chat/chat.ts';
+import { Host } from '../core/host.ts';
+import { fail } from '../protocol/problem.ts';
+import { arrangeConsent } from './consent.ts';
+import type { Keyboard } from './keyboard.ts';
+import type { Lifetime } from './lifetime.ts';
+import type { Options } from './options.ts';
+import type { Screen } from './screen.ts';
+import { DEFAULT_CONFIG, resolvePath, resolveRoot, settingsFrom, sourcesFrom } from './settings.ts';
+import type { Settings } from '../core/settings.ts';
+
+/** What every command of the terminal works with. */
+export interface Terminal {
+  host: Host;
+  options: Options;
+  /** The host reads these afresh each time, so a chat can change them. */
+  settings: Settings;
+  screen: Screen;
+  lifetime: Lifetime;
+  /** Absent when there is nobody to ask. */
+  keyboard?: Keyboard;
+  sending: SendOptions;
+}
+
+export async function openTerminal(options: Options, screen: Screen, lifetime: Lifetime): Promise<Terminal> {
+  const attended = process.stdin.isTTY && process.stderr.isTTY && !options.unattended;
+  const keyboard = attended ? new (await import('./keyboard.ts')).Keyboard(screen, lifetime.signal) : undefined;
+  const { prompts, approve } = await arrangeConsent(options, screen, keyboard);
+  const settings = settingsFrom(options);
+  const folders = [options.root === undefined ? process.cwd() : resolveRoot(options.root)];
+  if (options.saveConfig) await saveConfig(options, screen);
+  const host = new Host({
+    sources: () => sourcesFrom(options),
+    settings: () => settings,
+    prompts,
+    log: (source, line) => options.debug && screen.note(`[${source}] ${line}`, 'dim'),
+    folders,
+    allowPrivateHosts: options.allowPrivateHosts ?? (attended ? undefined : false),
+    rememberTrust: !options.trust,
+  });
+  lifetime.beforeExit(() => host.dispose());
+  const { singleTurn, unattended } = options;
+  return {
+    host,
+    options,
+    settings,
+    screen,
+    lifetime,
+    keyboard,
+    sending: { approve, singleTurn, unattended, signal: lifetime.signal },
+  };
+}
+
+export async function firstChat({ host, options, screen }: Terminal): Promise<Chat> {
+  if (!options.continue) return host.newChat();
+  const [last] = await host.chats.list();
+  if (!last) screen.note('This folder has no earlier chat, so this is a new one.', 'yellow');
+  return last ? host.openChat(last.id) : host.newChat();
+}
+
+async function saveConfig({ config = DEFAULT_CONFIG, model, ollamaUrl }: Options, screen: Screen): Promise<void> {
+  if (!model && !ollamaUrl)
+    fail('nothing-to-save', '--save-config has nothing to save.', 'Add --model or --ollama-url.');
+  const { saveProvider } = await import('../core/config/edit.ts');
+  await saveProvider(resolvePath(config), { model, url: ollamaUrl });
+  screen.progress(`Saved to ${resolvePath(config)}.`);
+}

@@ -1,0 +1,96 @@
+import type { Chat, SendOptions } from '../core/chat/chat.ts';
+import { submit } from '../core/commands.ts';
+import { describeActivity } from '../protocol/events.ts';
+import { fail, ProblemError, toProblem } from '../protocol/problem.ts';
+import { answerOf, type Turn } from '../protocol/transcript.ts';
+import type { Service } from './service.ts';
+
+export interface Call {
+  signal: AbortSignal;
+  progress(message: string): void;
+}
+
+interface Query {
+  prompt: string;
+  model?: string;
+  sessionId?: string;
+  createSession?: boolean;
+}
+
+/** The other commands would show or choose models that are not served. */
+const SERVED_COMMAND = /^\s*\/(fetch|readfile)(\s|$)/;
+const TITLE_LENGTH = 60;
+
+export async function queryModel(service: Service, query: Query, call: Call): Promise<object> {
+  const { host, models, sessions } = service;
+  const started = Date.now();
+  let session = query.sessionId ? await sessions.find(query.sessionId) : undefined;
+  const model = await models.resolve(query.model || session?.modelName);
+  if (query.createSession) session ??= await sessions.create(model, query.prompt.trim().slice(0, TITLE_LENGTH));
+  const ask = (chat: Chat): Promise<Turn> => answer(service, chat, query.prompt, call, { model });
+  const turn = await (session ? sessions.use(session.sessionId, ask) : ask(host.newChat([])));
+  return {
+    response: answerOf(turn),
+    data: turn.data,
+    model,
+    sessionId: session?.sessionId,
+    responseTimeMs: Date.now() - started,
+    toolCalls: turn.parts.flatMap((part) =>
+      part.kind === 'call' ? [{ name: part.call.name, server: part.call.server, outcome: part.state }] : [],
+    ),
+    notices: turn.parts.flatMap((part) => (part.kind === 'notice' ? [part.problem] : [])),
+    stats: turn.stats,
+  };
+}
+
+/** Asks the model for a word, and starts each of its servers. */
+export async function testModel(service: Service, written: string, call: Call): Promise<object> {
+  const { host, models } = service;
+  const model = await models.resolve(written);
+  const started = Date.now();
+  const [reply] = await Promise.all([
+    answer(service, host.newChat([]), 'Reply with the one word: ready', call, { model, noTools: true }).then(
+      (turn) => ({ response: answerOf(turn), responseTimeMs: Date.now() - started }),
+      (error: unknown) => ({ problem: toProblem(error) }),
+    ),
+    host.servers.startAll(model),
+  ]);
+  const servers = models.serversOf(model).map(({ name, state, tools }) => ({
+    name,
+    state: state.kind,
+    tools: tools.length,
+    problem: state.kind === 'failed' ? state.problem : undefined,
+  }));
+  return { model, ok: 'response' in reply && servers.every(({ state }) => state === 'ready'), ...reply, servers };
+}
+
+async function answer(
+  { host, prompts, options }: Service,
+  chat: Chat,
+  text: string,
+  call: Call,
+  choice: SendOptions,
+): Promise<Turn> {
+  const sending: SendOptions = {
+    ...choice,
+    signal: call.signal,
+    singleTurn: options.singleTurn,
+    unattended: true,
+    approve: (request, signal) => prompts.approve(request, signal),
+  };
+  const unsubscribe = chat.subscribe((event) => {
+    if (event.type === 'activity') call.progress(describeActivity(event.activity));
+    else if (event.type === 'call-progress') call.progress(event.message);
+    else if (event.type === 'approval-asked') call.progress(`Waiting for approval of ${event.request.call.name}`);
+  });
+  try {
+    const result = SERVED_COMMAND.test(text)
+      ? await submit(host, chat, { text }, sending)
+      : { turn: await chat.send({ text }, sending) };
+    if ('turn' in result && result.turn.outcome === 'answered') return result.turn;
+    if ('turn' in result && result.turn.problem) throw new ProblemError(result.turn.problem);
+    return fail('no-answer', 'The query ended without an answer.', 'Send it again.');
+  } finally {
+    unsubscribe();
+  }
+}

@@ -1,0 +1,77 @@
+import path from 'node:path';
+import type { Chat } from '../core/chat/chat.ts';
+import { Marks } from '../core/config/marks.ts';
+import type { Host } from '../core/host.ts';
+import { fail } from '../protocol/problem.ts';
+import { answerOf } from '../protocol/transcript.ts';
+
+export interface Session {
+  sessionId: string;
+  title: string;
+  modelName?: string;
+  updatedAt?: string;
+}
+
+/** Hive's sessions: the chats of the server's own store, each with the model that it was made for. */
+export class Sessions {
+  private readonly modelNames: Marks;
+  /** Queries to one session share its chat, which answers them in order. */
+  private readonly inUse = new Map<string, { chat: Promise<Chat>; users: number }>();
+
+  constructor(private readonly host: Host) {
+    this.modelNames = new Marks(path.join(host.home.data, 'session-models'));
+  }
+
+  async create(modelName: string, title: string): Promise<Session> {
+    const chat = this.host.newChat();
+    await this.modelNames.add(chat.id, modelName);
+    chat.rename(title);
+    return { sessionId: chat.id, title, modelName };
+  }
+
+  async list(): Promise<Session[]> {
+    const [chats, marks] = await Promise.all([this.host.chats.list(), this.modelNames.list()]);
+    const models = new Map(marks.map(({ key, label }) => [key, label]));
+    return chats.map(({ id, title, updatedAt }) => ({ sessionId: id, title, modelName: models.get(id), updatedAt }));
+  }
+
+  async find(id: string): Promise<Session> {
+    const session = (await this.list()).find(({ sessionId }) => sessionId === id);
+    return (
+      session ?? fail('session-not-found', `There is no session "${id}".`, 'Call list_sessions for those that exist.')
+    );
+  }
+
+  async read(id: string): Promise<object> {
+    const session = await this.find(id);
+    const turns = await this.use(id, async (chat) => chat.transcript.turns);
+    const messages = turns.flatMap((turn) => [
+      { role: 'user', content: turn.message.text, at: turn.at },
+      { role: 'assistant', content: answerOf(turn), model: turn.model, outcome: turn.outcome ?? 'running' },
+    ]);
+    return { ...session, messages };
+  }
+
+  async use<T>(id: string, work: (chat: Chat) => Promise<T>): Promise<T> {
+    const entry = this.inUse.get(id) ?? { chat: this.host.openChat(id), users: 0 };
+    this.inUse.set(id, entry);
+    entry.users++;
+    try {
+      return await work(await entry.chat);
+    } finally {
+      if (--entry.users === 0) this.inUse.delete(id);
+    }
+  }
+
+  /** Deletes none while one of them is answering, since its answer would be written back. */
+  async delete(sessions: Session[]): Promise<{ deleted: number }> {
+    const busy = sessions.find(({ sessionId }) => this.inUse.has(sessionId));
+    if (busy)
+      fail('session-busy', `The session "${busy.sessionId}" is answering.`, 'Cancel its query, or wait for it.');
+    for (const { sessionId } of sessions) {
+      await this.host.chats.delete(sessionId);
+      await this.modelNames.delete(sessionId);
+    }
+    return { deleted: sessions.length };
+  }
+}
