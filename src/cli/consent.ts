@@ -11,24 +11,14 @@ export interface Consent {
   approve: NonNullable<SendOptions['approve']>;
 }
 
-/** Flags answer first, then the person at the keyboard. With neither the answer is no, and a note names the flag. */
+/** Flags answer first, then the person at the keyboard. With neither, the answer is no. */
 export async function arrangeConsent(options: Options, screen: Screen, keyboard?: Keyboard): Promise<Consent> {
   const person: Questions | undefined = keyboard && new (await import('./questions.ts')).Questions(keyboard);
   return {
     prompts: {
       ...person,
       ...(options.yes && { askSampling: async () => true }),
-      async askTrust(requests) {
-        if (options.trust) return true;
-        if (person) return person.askTrust(requests);
-        for (const { file } of requests) {
-          screen.note(
-            `${file} was not used, since nobody is here to approve it. Read it, then pass --trust.`,
-            'yellow',
-          );
-        }
-        return false;
-      },
+      ...(options.trust && { askTrust: async () => true }),
     },
     async approve(request, signal) {
       if (isAllowedByFlags(request, options)) return 'once';

@@ -1,13 +1,13 @@
+import { problemOf } from '../core/setups.ts';
 import { formatProblem } from '../protocol/problem.ts';
 import type { ServerStatus, SetupCheck } from '../protocol/status.ts';
 import { oneLine } from './printable.ts';
 import type { Terminal } from './terminal.ts';
 
 /** Learns every server's tools, starting only those with no cached list, and shows what is wrong with the config. */
-export async function connect({ host, screen, settings, lifetime }: Terminal): Promise<ServerStatus[]> {
-  const { problems, profiles, defaultProfile } = await host.config();
-  for (const problem of problems) screen.problem(problem, 'yellow');
-  const profile = settings.model ? profiles.find(({ name }) => name === settings.model)?.name : defaultProfile;
+export async function connect({ host, screen, lifetime }: Terminal): Promise<ServerStatus[]> {
+  for (const problem of (await host.config()).problems) screen.problem(problem, 'yellow');
+  const profile = (await host.models.profileFor(undefined))?.name;
   screen.status('Getting tools ready');
   await host.servers.listTools({ profile, start: true, signal: lifetime.signal });
   screen.clearStatus();
@@ -65,7 +65,7 @@ export async function reportServers(terminal: Terminal): Promise<number> {
 export async function reportTools(terminal: Terminal): Promise<number> {
   const { host, screen, options } = terminal;
   const servers = await connect(terminal);
-  for (const { state } of servers) if (state.kind === 'failed') screen.problem(state.problem, 'yellow');
+  for (const problem of servers.filter(({ enabled }) => enabled).flatMap(problemOf)) screen.problem(problem, 'yellow');
   if (options.for !== undefined) {
     const preview = await host.previewTools(options.for);
     const { tools, totalTools, promptTokens } = preview;

@@ -10,7 +10,7 @@ export const DEFAULT_CONFIG = 'config.json';
 const MCPHOST_FILES = ['.mcphost', '.mcp'].flatMap((name) => ['yml', 'yaml', 'json'].map((type) => `${name}.${type}`));
 
 export function settingsFrom(options: Options): Settings {
-  const { ollamaUrl, model, temperature, window, thinking, messageWindow, shareRoots, maxSteps } = options;
+  const { model, temperature, window, thinking, messageWindow, shareRoots, maxSteps } = options;
   const sampling = {
     num_predict: options.maxTokens,
     top_p: options.topP,
@@ -18,18 +18,22 @@ export function settingsFrom(options: Options): Settings {
     stop: options.stopSequences,
   };
   return {
-    ...{ ollamaUrl, model, temperature, window, thinking, messageWindow, shareRoots },
+    model, temperature, window, thinking, messageWindow, shareRoots,
+ ollamaUrl: ollamaUrlFrom(options),
     maxSteps: maxSteps === 0 ? Infinity : maxSteps,
     systemPrompt: options.systemPrompt && textOrFile(options.systemPrompt),
     options: Object.fromEntries(Object.entries(sampling).filter(([, value]) => value !== undefined)),
   };
 }
 
-export function sourcesFrom({ config }: Options): ConfigSources {
+export function sourcesFrom(options: Options): ConfigSources {
+ const { config } = options;
   const folders = [process.cwd()];
-  if (config) return { folders, env: process.env, explicitFiles: [resolvePath(config)] };
+  // The flag wins over a profile's endpoint, as the variable does.
+  const env = { ...process.env, OLLAMA_ENDPOINT: ollamaUrlFrom(options) };
+  if (config) return { folders, env, explicitFiles: [resolvePath(config)] };
   const userFiles = MCPHOST_FILES.map((name) => path.join(homedir(), name));
-  return { folders, env: process.env, userFiles, workspaceFiles: [path.resolve(DEFAULT_CONFIG)] };
+  return { folders, env, userFiles, workspaceFiles: [path.resolve(DEFAULT_CONFIG)] };
 }
 
 export function resolveRoot(root: string): string {
@@ -41,6 +45,10 @@ export function resolveRoot(root: string): string {
 /** No shell expands `~` in `--config=~/mcp.json`, on Windows, or in an MCP client's config. */
 export function resolvePath(typed: string): string {
   return path.resolve(typed.replace(/^~(?=$|[\\/])/, () => homedir()));
+}
+
+function ollamaUrlFrom({ ollamaUrl }: Options): string | undefined {
+ return ollamaUrl || process.env.OLLAMA_ENDPOINT || undefined;
 }
 
 function textOrFile(value: string): string {

@@ -23,8 +23,7 @@ export class Environment {
   private readonly wanted: Variables = {};
 
   constructor(private readonly options: ServeOptions) {
-    const OLLAMA_ENDPOINT = options.settings.ollamaUrl || process.env.OLLAMA_ENDPOINT || undefined;
-    this.variables = { MCP_CONFIG_PATH: options.config || undefined, OLLAMA_ENDPOINT };
+    this.variables = { MCP_CONFIG_PATH: options.config || undefined, OLLAMA_ENDPOINT: options.settings.ollamaUrl };
   }
 
   async read(): Promise<void> {

@@ -70,7 +70,7 @@ describe('pannier -p', () => {
     assert.equal(read('acted'), 'it\n');
     await assertGone(read('pid'));
     act();
-    assert.match((await run('--yes', '-p', 'Use act')).stderr, /config\.json was not used.*--trust/);
+    assert.match((await run('--yes', '-p', 'Use act')).stderr, /config\.json.*--trust/);
     assert.equal(read('acted'), 'it\n');
   });
 
