@@ -5,15 +5,13 @@ import type { Style } from './style.ts';
 
 export type Line = [text: string, style?: Style];
 
-/** The flags that could stand in for a person. None covers an edit to config or `.git`, or a secret or ignored file. */
-export function flagsCovering({ call, choices, edit }: ApprovalRequest): string[] {
-  const alwaysAsks = !choices.some((choice) => choice === 'chat' || choice === 'always');
-  const readsPrivateFile = !call.server && !edit && call.name !== 'fetch_url';
-  return alwaysAsks || readsPrivateFile ? [] : [`--allow ${call.name}`, '--yes'];
+/** A secret file, a large deletion, or an edit to config or `.git`: no flag stands in for a person. */
+export function alwaysAsks({ choices }: ApprovalRequest): boolean {
+  return !choices.includes('always');
 }
 
 export function isAllowedByFlags(request: ApprovalRequest, { yes, allow = [] }: Options): boolean {
-  return flagsCovering(request).length > 0 && (yes === true || allow.includes(request.call.name));
+  return !alwaysAsks(request) && (yes === true || allow.includes(request.call.name));
 }
 
 /** All that the call would do, with nothing cut or hidden. */

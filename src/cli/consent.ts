@@ -1,6 +1,6 @@
 import type { SendOptions } from '../core/chat/chat.ts';
 import type { UserPrompts } from '../core/host.ts';
-import { flagsCovering, isAllowedByFlags } from './approval.ts';
+import { alwaysAsks, isAllowedByFlags } from './approval.ts';
 import type { Keyboard } from './keyboard.ts';
 import type { Options } from './options.ts';
 import type { Questions } from './questions.ts';
@@ -24,8 +24,7 @@ export async function arrangeConsent(options: Options, screen: Screen, keyboard?
       if (isAllowedByFlags(request, options)) return 'once';
       if (person) return person.approve(request, signal);
       const { name } = request.call;
-      const flags = flagsCovering(request).join(' or ');
-      const remedy = flags ? `Pass ${flags}.` : `${request.reason} No flag approves that.`;
+      const remedy = alwaysAsks(request) ? `${request.reason} No flag approves that.` : `Pass --allow ${name} or --yes.`;
       screen.note(`${name} was refused, since nobody is here to approve it. ${remedy}`, 'yellow');
       return 'deny';
     },

@@ -53,9 +53,9 @@ export async function openTerminal(options: Options, screen: Screen, lifetime: L
 
 export async function firstChat({ host, options, screen }: Terminal): Promise<Chat> {
   if (!options.continue) return host.newChat();
-  const [last] = await host.chats.list();
+  const last = await host.chats.latest();
   if (!last) screen.note('This folder has no earlier chat, so this is a new one.', 'yellow');
-  return last ? host.openChat(last.id) : host.newChat();
+  return last ? host.openChat(last) : host.newChat();
 }
 
 async function saveConfig({ config = DEFAULT_CONFIG, model, ollamaUrl }: Options, screen: Screen): Promise<void> {

@@ -27,13 +27,17 @@ export async function queryModel(service: Service, query: Query, call: Call): Pr
   let session = query.sessionId ? await sessions.find(query.sessionId) : undefined;
   const model = await models.resolve(query.model || session?.modelName);
   if (query.createSession) session ??= await sessions.create(model, query.prompt.trim().slice(0, TITLE_LENGTH));
-  const ask = (chat: Chat): Promise<Turn> => answer(service, chat, query.prompt, call, { model });
-  const turn = await (session ? sessions.use(session.sessionId, ask) : ask(host.newChat([])));
+  const ask = async (chat: Chat): Promise<{ turn: Turn; id: string }> => ({
+    turn: await answer(service, chat, query.prompt, call, { model }),
+    // It changes when another server wrote to the session meanwhile, and the chat went on as a copy.
+    id: chat.id,
+  });
+  const { turn, id } = await (session ? sessions.use(session.sessionId, ask) : ask(host.newChat([])));
   return {
     response: answerOf(turn),
     data: turn.data,
     model,
-    sessionId: session?.sessionId,
+    sessionId: session && id,
     responseTimeMs: Date.now() - started,
     toolCalls: turn.parts.flatMap((part) =>
       part.kind === 'call' ? [{ name: part.call.name, server: part.call.server, outcome: part.state }] : [],

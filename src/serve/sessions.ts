@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Chat } from '../core/chat/chat.ts';
 import { Marks } from '../core/config/marks.ts';
 import type { Host } from '../core/host.ts';
-import { fail } from '../protocol/problem.ts';
+import { fail, ProblemError, type Problem } from '../protocol/problem.ts';
 import { answerOf } from '../protocol/transcript.ts';
 
 export interface Session {
@@ -24,8 +24,11 @@ export class Sessions {
 
   async create(modelName: string, title: string): Promise<Session> {
     const chat = this.host.newChat();
-    await this.modelNames.add(chat.id, modelName);
+    const unsaved: Problem[] = [];
+    chat.subscribe((event) => event.type === 'notice' && unsaved.push(event.problem));
     chat.rename(title);
+    if (unsaved[0]) throw new ProblemError(unsaved[0]);
+    await this.modelNames.add(chat.id, modelName);
     return { sessionId: chat.id, title, modelName };
   }
 

@@ -60,7 +60,6 @@ describe('approval in the terminal', () => {
     assert.ok(isAllowedByFlags(write, { yes: true }));
     assert.ok(isAllowedByFlags(write, { allow: ['write'] }));
     assert.ok(!isAllowedByFlags(write, { allow: ['writ', 'write_all'] }));
-    assert.ok(!isAllowedByFlags(request({ name: 'read_file' }), { yes: true }));
     assert.ok(
       !isAllowedByFlags(request({ name: 'edit_file' }, { edit: {}, choices: ['once', 'deny'] }), { yes: true }),
     );
