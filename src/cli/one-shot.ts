@@ -9,7 +9,6 @@ export async function answerOnce(terminal: Terminal, prompt: string): Promise<nu
   const [message, chat] = await Promise.all([
     readMessage(terminal, prompt),
     firstChat(terminal),
-    terminal.host.config(),
   ]);
   if (!message.text.trim()) fail('empty-prompt', 'The prompt is empty.', 'Give -p a question.');
   return succeeded(await exchange(terminal, chat, message)) ? 0 : 1;

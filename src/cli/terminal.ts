@@ -1,6 +1,6 @@
 import type { Chat, SendOptions } from '../core/chat/chat.ts';
 import { Host } from '../core/host.ts';
-import { fail } from '../protocol/problem.ts';
+import { fail, ProblemError } from '../protocol/problem.ts';
 import { arrangeConsent } from './consent.ts';
 import type { Keyboard } from './keyboard.ts';
 import type { Lifetime } from './lifetime.ts';
@@ -51,7 +51,12 @@ export async function openTerminal(options: Options, screen: Screen, lifetime: L
   };
 }
 
+/** Refuses when `--config` gave nothing but a problem: an answer without its servers and its model would mislead. */
 export async function firstChat({ host, options, screen }: Terminal): Promise<Chat> {
+  const { problems, servers, profiles } = await host.config();
+  const named = options.config && resolvePath(options.config);
+  const problem = named && problems.find(({ file }) => file === named);
+  if (problem && ![...servers, ...profiles].some(({ origin }) => origin.file === named)) throw new ProblemError(problem);
   if (!options.continue) return host.newChat();
   const last = await host.chats.latest();
   if (!last) screen.note('This folder has no earlier chat, so this is a new one.', 'yellow');

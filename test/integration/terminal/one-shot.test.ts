@@ -15,7 +15,7 @@ describe('pannier -p', () => {
     assert.equal(stdout, 'It is about **tulips**.\n');
     assert.equal(code, 0);
     assert.match(sent(), /Plant the tulips/);
-    assert.match(stderr, /Reading [\d,]+ tokens[^]*→ \w*read_text_file[^]*tokens\/s/);
+    assert.match(stderr, /Loading scripted[^]*→ read_text_file[^]*Reading [\d,]+ tokens[^]*tokens\/s/);
   });
 
   it('leaves nothing on stdout when a reply breaks off', async () => {
