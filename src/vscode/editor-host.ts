@@ -40,10 +40,15 @@ function configSources(context: vscode.ExtensionContext, folders: string[]): Con
   return { folders, userFiles, workspaceFiles: workspaceFile?.scheme === 'file' ? [workspaceFile.fsPath] : [] };
 }
 
+let dirtyDocuments: vscode.TextDocument[] | undefined;
+
 function unsavedText(file: string): string | undefined {
-  return vscode.workspace.textDocuments
-    .find(({ isDirty, uri }) => isDirty && uri.scheme === 'file' && path.relative(uri.fsPath, file) === '')
-    ?.getText();
+  if (!dirtyDocuments) {
+    // A search asks about every file in the workspace, so one list serves a whole tick.
+    dirtyDocuments = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
+    setImmediate(() => (dirtyDocuments = undefined));
+  }
+  return dirtyDocuments.find(({ fileName }) => path.relative(fileName, file) === '')?.getText();
 }
 
 /** VS Code ships ripgrep, in a place that depends on its version and packaging. */

@@ -27,6 +27,7 @@ export function readSettings(context: vscode.ExtensionContext): Settings {
     ollamaUrl: text('ollama.url'),
     ollamaUrlFromWorkspace: !!text('ollama.url') && setByWorkspace('ollama.url'),
     model: context.workspaceState.get<string>(LOCAL_MODEL) ?? text('model'),
+    modelFromWorkspace: setByWorkspace('model'),
     temperature: number('temperature'),
     window: number('contextWindow'),
     thinking: section().get('thinking'),

@@ -20,7 +20,11 @@ export async function askInput(request: InputRequest): Promise<string | undefine
 
 /** The `${...}` variables of a config that only the editor knows. */
 export async function editorVariable(name: string, argument = '', args?: unknown): Promise<string | undefined> {
-  if (name === 'config') return textOf(vscode.workspace.getConfiguration().get(argument));
+  if (name === 'config') {
+    // Never the workspace's value, which could choose what a server runs without being shown.
+    const levels = vscode.workspace.getConfiguration().inspect(argument);
+    return textOf(levels?.globalValue ?? levels?.defaultValue);
+  }
   if (name === 'command') return textOf(await vscode.commands.executeCommand(argument, args));
   if (name === 'execPath') return process.execPath;
 
