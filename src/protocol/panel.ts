@@ -104,6 +104,7 @@ const oneOf =
     choices.includes(value as T);
 const name = upTo(1000);
 const text = upTo(MAX_MESSAGE_CHARS);
+const index = (value: unknown): value is number => Number.isInteger(value);
 const names = (value: unknown): value is string[] => Array.isArray(value) && value.every(name);
 
 /** The webview never names a path or a command: only ids that the extension gave it, and text. */
@@ -120,7 +121,7 @@ const REQUESTS = {
   undo: { turn: name },
   'show-diff': { call: name },
   'open-result': { turn: name, call: name },
-  'open-reference': { turn: name, call: name, path: upTo(32_768) },
+  'open-reference': { turn: name, call: name, index },
   locate: { texts: names },
   'open-file': { text: name },
   insert: { text },

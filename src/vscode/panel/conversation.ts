@@ -1,0 +1,110 @@
+import type { Chat, SendOptions } from '../../core/chat/chat.ts';
+import { submit } from '../../core/commands.ts';
+import type { Host } from '../../core/host.ts';
+import type { Attachment } from '../../protocol/events.ts';
+import type { Channel } from './channel.ts';
+
+interface Outgoing {
+  id: string;
+  text: string;
+  /** Still being read, so that a slow attachment cannot let a later message overtake this one. */
+  attachments: Promise<Attachment[] | undefined>;
+  model?: string;
+  /** Puts it back in the input, when it will not be sent after all. */
+  giveBack(): void;
+}
+
+export interface ConversationFront {
+  channel: Channel;
+  approve: SendOptions['approve'];
+  clear(): void;
+  setModel(name: string): Promise<void>;
+  report(error: unknown): void;
+}
+
+/** One open chat, and the messages that wait for it. */
+export class Conversation {
+  /** Settles when nothing runs or waits. */
+  idle = Promise.resolve();
+  private queue: Outgoing[] = [];
+  private running?: AbortController;
+  private closed = false;
+
+  constructor(
+    readonly host: Host,
+    readonly chat: Chat,
+    private readonly front: ConversationFront,
+  ) {}
+
+  send(outgoing: Omit<Outgoing, 'id'>): void {
+    // A failure is reported when the message's turn comes.
+    outgoing.attachments.catch(() => undefined);
+    this.queue.push({ ...outgoing, id: crypto.randomUUID() });
+    if (this.running) this.publish();
+    else this.idle = this.drain();
+  }
+
+  /** Sends a turn's message again, in place of that turn and all after it. */
+  resend(turnId: string, change: { text?: string; model?: string }): void {
+    const turn = this.chat.transcript.turns.find(({ id }) => id === turnId);
+    if (!turn || this.running) return;
+    const { text = turn.message.text, model } = change;
+    this.chat.rewind(turnId);
+    const giveBack = (): void => this.front.channel.send({ type: 'compose', text });
+    this.send({ text, attachments: Promise.resolve(turn.message.attachments), model, giveBack });
+  }
+
+  unqueue(id: string): void {
+    this.withdraw(this.queue.filter((outgoing) => outgoing.id === id));
+  }
+
+  /** What was queued returns to the input: it may depend on the answer that was stopped. */
+  stop(): void {
+    this.withdraw(this.queue);
+    this.running?.abort();
+  }
+
+  close(): void {
+    this.stop();
+    this.closed = true;
+  }
+
+  private withdraw(outgoing: Outgoing[]): void {
+    this.queue = this.queue.filter((queued) => !outgoing.includes(queued));
+    for (const { giveBack } of outgoing.toReversed()) giveBack();
+    this.publish();
+  }
+
+  private async drain(): Promise<void> {
+    for (let next; (next = this.queue.shift());) {
+      this.running = new AbortController();
+      this.publish();
+      await this.deliver(next, this.running.signal);
+    }
+    this.running = undefined;
+    this.publish();
+  }
+
+  private async deliver({ text, attachments, model, giveBack }: Outgoing, signal: AbortSignal): Promise<void> {
+    const { channel, approve } = this.front;
+    channel.set({ note: null, problem: null });
+    try {
+      const message = { text, attachments: await attachments };
+      const { singleTurn } = channel.state;
+      const result = await submit(this.host, this.chat, message, { model, signal, approve, singleTurn });
+      if (this.closed) return;
+      if (result.kind === 'text') channel.set({ note: result.markdown });
+      else if (result.kind === 'model') await this.front.setModel(result.model);
+      else if (result.kind === 'clear') this.front.clear();
+    } catch (error) {
+      giveBack();
+      if (!signal.aborted) this.front.report(error);
+    }
+  }
+
+  private publish(): void {
+    if (this.closed) return;
+    const queue = this.queue.map(({ id, text }) => ({ id, text }));
+    this.front.channel.set({ busy: this.running !== undefined, queue });
+  }
+}

@@ -1,0 +1,63 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { initialState, type PanelRequest, type PanelState, type PanelUpdate } from '../protocol/panel.ts';
+import { applyEvent, type Turn } from '../protocol/transcript.ts';
+
+declare function acquireVsCodeApi(): {
+  postMessage(request: PanelRequest): void;
+  getState(): { draft: string } | undefined;
+  setState(state: { draft: string }): void;
+};
+
+export interface View {
+  /** Empty until the first snapshot. */
+  chat: string;
+  turns: Turn[];
+  more: boolean;
+  state: PanelState;
+}
+
+const vscode = acquireVsCodeApi();
+const listeners = new Set<(update: PanelUpdate) => void>();
+let view: View = { chat: '', turns: [], more: false, state: initialState() };
+
+window.addEventListener('message', ({ data }: MessageEvent<PanelUpdate>) => {
+  view = fold(view, data);
+  for (const listener of listeners) listener(data);
+});
+
+function fold(view: View, update: PanelUpdate): View {
+  switch (update.type) {
+    case 'snapshot':
+      return update;
+    case 'earlier':
+      return { ...view, turns: [...update.turns, ...view.turns], more: update.more };
+    case 'state':
+      return { ...view, state: { ...view.state, ...update.change } };
+    case 'events': {
+      const transcript = { title: '', turns: [...view.turns] };
+      for (const event of update.events) applyEvent(transcript, event);
+      return { ...view, turns: transcript.turns };
+    }
+    default:
+      return view;
+  }
+}
+
+export const post = (request: PanelRequest): void => vscode.postMessage(request);
+export const savedDraft = (): string => vscode.getState()?.draft ?? '';
+export const saveDraft = (draft: string): void => vscode.setState({ draft });
+
+export function onUpdate(listener: (update: PanelUpdate) => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function useUpdates(listener: (update: PanelUpdate) => void): void {
+  useLayoutEffect(() => onUpdate(listener));
+}
+
+export function useView(): View {
+  const [current, setCurrent] = useState(view);
+  useUpdates(() => setCurrent(view));
+  return current;
+}

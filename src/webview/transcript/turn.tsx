@@ -1,0 +1,143 @@
+import type { JSX } from 'preact';
+import { memo } from 'preact/compat';
+import { useEffect, useState } from 'preact/hooks';
+import { describeActivity, describeStats, type Activity } from '../../protocol/events.ts';
+import type { ModelSummary } from '../../protocol/status.ts';
+import { answerOf, type Part, type ReplyPart, type Turn } from '../../protocol/transcript.ts';
+import { CopyButton, focusInput, Fold, Icon, IconButton } from '../controls.tsx';
+import { countOf, fileName, formatDuration } from '../format.ts';
+import { Markdown } from '../markdown/markdown.tsx';
+import { Menu } from '../menu.tsx';
+import { modelItems } from '../model-items.ts';
+import { ProblemBox } from '../problem-box.tsx';
+import { post } from '../store.ts';
+import { CallCard } from './call.tsx';
+import { Question } from './question.tsx';
+
+const SHOW_SECONDS_FROM = 3;
+
+interface Props {
+  turn: Turn;
+  idle: boolean;
+  /** Given to the last turn only, which is the one that can be tried again. */
+  models?: ModelSummary[];
+}
+
+export const TurnView = memo(({ turn, idle, models }: Props) => {
+  const { id, parts, outcome, problem, activity } = turn;
+  const showsItsOwnProgress = parts.some((part) =>
+    part.kind === 'call'
+      ? part.state === 'asking' || part.state === 'running'
+      : part.kind === 'reply' && isThinking(part),
+  );
+  return (
+    <article>
+      <Question turn={id} message={turn.message} editable={idle} last={!!models} />
+      {parts.map((part, index) => (
+        <PartView key={index} turn={id} part={part} />
+      ))}
+      {!outcome && !showsItsOwnProgress && <Waiting key={activity?.kind} activity={activity} />}
+      {problem && <ProblemBox problem={problem} level={outcome === 'failed' ? 'error' : 'warning'} />}
+      {outcome && <Edits turn={turn} idle={idle} />}
+      {outcome && <Footer turn={turn} models={idle ? models : undefined} />}
+    </article>
+  );
+});
+
+const isThinking = ({ streaming, text, thinking }: ReplyPart): boolean => streaming && !text && !!thinking;
+
+const PartView = memo(({ turn, part }: { turn: string; part: Part }) => {
+  if (part.kind === 'call') return <CallCard turn={turn} part={part} />;
+  if (part.kind === 'notice')
+    return <ProblemBox problem={part.problem} level={part.problem.file ? 'warning' : 'info'} />;
+  const active = isThinking(part);
+  const title = (
+    <>
+      <Icon name={active ? 'loading' : 'lightbulb'} spin={active} />
+      {active ? 'Thinking' : 'Thoughts'}
+    </>
+  );
+  return (
+    <>
+      {part.thinking && (
+        <div class="thinking">
+          <Fold title={title}>
+            <Markdown text={part.thinking} />
+          </Fold>
+        </div>
+      )}
+      {part.text && (
+        <div class="reply">
+          <Markdown text={part.text} />
+        </div>
+      )}
+    </>
+  );
+});
+
+function Waiting({ activity }: { activity?: Activity }): JSX.Element {
+  const [seconds, setSeconds] = useState(0);
+  useEffect(() => {
+    const timer = setInterval(() => setSeconds((count) => count + 1), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return (
+    <p class="activity">
+      <Icon name="loading" spin />
+      <span class="clipped">{activity ? describeActivity(activity) : 'Working'}</span>
+      {seconds >= SHOW_SECONDS_FROM && <span>· {seconds} s</span>}
+    </p>
+  );
+}
+
+function Edits({ turn, idle }: { turn: Turn; idle: boolean }): JSX.Element | null {
+  const files = [...new Set(turn.parts.flatMap((part) => (part.kind === 'call' && part.output?.edit?.path) || []))];
+  if (files.length === 0) return null;
+  const what = files.length > 1 ? countOf(files.length, 'file') : files.map(fileName);
+  const undo = (): void => {
+    post({ type: 'undo', turn: turn.id });
+    focusInput();
+  };
+  return (
+    <div class="edits" title={files.join('\n')}>
+      <Icon name={turn.editsUndone ? 'discard' : 'diff'} />
+      <span class="clipped">{`${turn.editsUndone ? 'Undid the edits to' : 'Edited'} ${what}`}</span>
+      {!turn.editsUndone && (
+        <button class="button secondary" disabled={!idle} onClick={undo}>
+          Undo
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Footer({ turn, models }: { turn: Turn; models?: ModelSummary[] }): JSX.Element {
+  const { id, model, ms, stats, outcome } = turn;
+  const answer = answerOf(turn);
+  const retry = (model: string): void => {
+    post({ type: 'retry', turn: id, model });
+    focusInput();
+  };
+  const ending = { answered: '', stopped: 'Stopped', failed: '', interrupted: 'Interrupted' }[outcome ?? 'answered'];
+  return (
+    <footer>
+      <div class="row">
+        {models && <IconButton icon="refresh" label="Retry" onClick={() => retry('')} />}
+        {models && models.length > 1 && (
+          <Menu label="Retry with another model" class="narrow" items={modelItems(models, model, retry)}>
+            <Icon name="chevron-down" />
+          </Menu>
+        )}
+        {answer && <CopyButton label="Copy answer" text={answer} />}
+        <span class="clipped">{[ending, model, ms && formatDuration(ms)].filter(Boolean).join(' · ')}</span>
+      </div>
+      {stats && (
+        <p class="stats">
+          {describeStats(stats)
+            .split(/(?<=·) /)
+            .map((figure) => [<span>{figure}</span>, ' '])}
+        </p>
+      )}
+    </footer>
+  );
+}
