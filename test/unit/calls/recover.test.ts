@@ -93,6 +93,10 @@ describe('recovering calls', () => {
       { name: 'search', arguments: { a: true, b: null, c: [1, -2.5], d: 'say "hi".', e: '\\n' } },
     ],
     'a Windows path': ['[read_file(path="C:\\Users\\new")]', { ...READ, arguments: { path: 'C:\\Users\\new' } }],
+    'escapes after a colon': [
+      tag('{"name":"search","q":"A:\\n\\\\d"}'),
+      { name: 'search', arguments: { q: 'A:\n\\d' } },
+    ],
     'a long id': ['[search(q=12345678901234567890)]', { name: 'search', arguments: { q: '12345678901234567890' } }],
   };
   for (const [shape, [content, ...calls]] of Object.entries(shapes)) {
@@ -113,6 +117,17 @@ describe('recovering calls', () => {
     }
   });
 
+  it('runs a tagged call after reasoning that only mentions examples', () => {
+    const leads = [
+      'A config has keys, e.g. a port. Reading it now.',
+      "I'll look for cities, for example Paris.",
+      'The product would be 30. Next:',
+      "I'll open an example file:",
+      `${'This needs some thought. '.repeat(50)}The file will tell.`,
+    ];
+    for (const text of leads) assert.deepEqual(recover(`${text}\n${tag(read)}`), { text, calls: [READ] });
+  });
+
   it('keeps the words between and after tagged calls', () => {
     assert.deepEqual(recover(`I'll read it.\n${tag(read)}\nThen a search.\n${tag(search)}\nOne moment.`), {
       text: "I'll read it.\n\nThen a search.\n\nOne moment.",
@@ -128,6 +143,9 @@ describe('recovering calls', () => {
     `You can call a tool by sending ${read}`,
     `${read}\n\nThat is how a call is written.`,
     `I won't run this:\n${tag(read)}`,
+    `Here is an example. The model sends:\n${tag(read)}\nOr:\n${tag(search)}`,
+    `## Example\n\n${tag(read)}`,
+    `Tags hold JSON, e.g. ${tag(read)}`,
     `Zum Beispiel:\n${read}`,
     `Write \`<tool_call>${read}</tool_call>\``,
     `> ${tag(read).replaceAll('\n', '')}`,

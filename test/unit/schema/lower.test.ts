@@ -36,6 +36,12 @@ describe('lowering a schema', () => {
     assert.deepEqual(lowered(true), text);
   });
 
+  it('takes an enum on an array to be for its items', () => {
+    const list = { type: 'array', items: text, enum: ['a', 'b'] };
+    assert.deepEqual(lowered(list), { type: 'array', items: { ...text, enum: ['a', 'b'] } });
+    assert.deepEqual(repairArguments({ list: ['A'] }, object({ list })).arguments, { list: ['a'] });
+  });
+
   it('inlines references, and stops at recursion', () => {
     const $defs = { 'F/1': object({ name: text, child: { $ref: '#/$defs/F~11' } }) };
     assert.deepEqual(lowered({ $ref: '#/$defs/F~11' }, { $defs }), object({ name: text, child: { type: 'object' } }));

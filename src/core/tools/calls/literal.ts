@@ -86,7 +86,9 @@ function readString(cursor: Cursor): string | undefined {
 
 function unescape(written: string): string {
   // In C:\Users\new the backslashes were never escapes.
-  if (/^[A-Za-z]:\\[^\\"'/]/.test(written) && /\\[^ntrbfu\\"'/]/.test(written)) return written;
+  const isWindowsPath =
+    /^[A-Za-z]:\\[^\\]/.test(written) && written.replace(/\\(?:[ntrbf\\"'/]|u[\da-fA-F]{4})/g, '').includes('\\');
+  if (isWindowsPath) return written;
   return written.replace(/\\(u[\da-fA-F]{4}|[^])/g, (all, code: string) =>
     code.length > 1 ? String.fromCharCode(parseInt(code.slice(1), 16)) : (ESCAPES.get(code) ?? all),
   );

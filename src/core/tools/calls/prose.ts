@@ -5,16 +5,19 @@ const LEAD_LENGTH = 600;
 const SHORT_LEAD = 240;
 const INTENT =
   /\b(?:I['’]ll|I will|I(?:['’]m| am) going to|I (?:need|have) to|I should|let me|let['’]s|we['’]ll|we (?:will|need to)|calling)\b(?! know)/i;
-const EXAMPLE = new RegExp(
+const SHOWING = new RegExp(
   [
-    String.raw`\b(?:for|an|another|as) example\b(?!\.\w)|\b(?:example|sample)s?(?: (?:tool |function )?calls?| usage| \d| of [^.\n]{0,30})?\**:|\be\.g\.|\bfor instance`,
-    String.raw`\blike (?:this|so)\b|\blooks? like\b[^.\n]{0,20}:|\b(?:this|following) (?:format|form|syntax|shape)\b`,
-    String.raw`\b(?:format|syntax)(?: is)?:|\bshow you how|\billustrat|\bhypothetical|\bwould (?:be|look|write|send|emit)\b`,
-    String.raw`\b(?:not|never|won['’]t|don['’]t) (?:run|call|execute)\b|\b(?:contains|says|reads):`,
-    'beispiel|ejemplo|exemple|exemplo|esempio|пример|例如|示例|例えば|예시',
+    String.raw`\b(?:an|another|one|simple) (?:example|sample)(?=[:,]|\.(?!\w)|$| (?:of|call|tool|function)\b)`,
+    String.raw`\b(?:example|sample)s?(?: (?:tool |function )?calls?| usage| \d)?\**(?::|$)`,
+    String.raw`\blike (?:this|so)\b|\blooks? like:|\b(?:this|following) (?:format|form|syntax|shape)\b`,
+    String.raw`\b(?:format|syntax)(?: is)?:|\bshow you how|\billustrat|\bhypothetical|\b(?:contains|says|reads):`,
+    String.raw`\b(?:not|never|won['’]t|don['’]t) (?:run|call|execute) (?:this|it|the following)\b`,
   ].join('|'),
   'i',
 );
+// These turn up in any reasoning, so they count only in a sentence that runs on into the call.
+const ASIDE =
+  /\bfor (?:example|instance)\b|\be\.g\.|\bwould (?:be|look|write|send|emit)\b|beispiel|ejemplo|exempl[eo]|esempio|пример|例如|示例|例えば|예시/i;
 const TEACHING =
   /\b(?:examples?|syntax|format|would|could|you (?:can|may|might|should|write|send|asked)|how to|such as)\b/i;
 
@@ -68,11 +71,12 @@ export class Prose {
   /** A call in a family's own markup needs less support from its lead-in than bare JSON does. */
   stance(native: boolean): Stance {
     const lead = this.lead.slice(-LEAD_LENGTH).trim();
-    const lastSentence = lead.split(/(?<=[.!?])\s+(?=[A-Z])|\n\n/).at(-1) ?? '';
-    if (!lead || (INTENT.test(lastSentence) && !EXAMPLE.test(lastSentence))) return 'announces';
-    this.explained ||= EXAMPLE.test(lead);
+    const [last = '', before = ''] = lead.split(/(?<=[.!?])(?<!e\.g\.)\s+(?=[A-Z])|(?<=。)|\n\n/).reverse();
+    const shows = SHOWING.test(last) || (ASIDE.test(last) && !/(?<!e\.g)[.!?。]$/.test(last));
+    if (!lead || (INTENT.test(last) && !shows)) return 'announces';
+    this.explained ||= shows || SHOWING.test(before);
     if (this.explained) return 'explains';
-    return native || (lead.length <= SHORT_LEAD && !TEACHING.test(lead)) ? 'neutral' : 'explains';
+    return native || (lead.length <= SHORT_LEAD && !TEACHING.test(lead) && !ASIDE.test(lead)) ? 'neutral' : 'explains';
   }
 
   private endLine(): void {

@@ -43,6 +43,7 @@ export function flatten(schema: unknown, root: unknown): Shape {
     }
     for (const more of listOf(part.allOf).slice(0, MAX_PARTS)) parts.add(more);
   }
+  shape.keywords = withEnumOnItems(shape.keywords);
   const { keywords } = shape;
   shape.branches = listOf(keywords.anyOf ?? keywords.oneOf);
   if ('const' in keywords) shape.values = [keywords.const];
@@ -59,6 +60,13 @@ export function typeOf(value: unknown): string {
 
 export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
+}
+
+/** An `enum` of strings on an array can only have been meant for its items. */
+export function withEnumOnItems(schema: JsonObject): JsonObject {
+  if (schema.type !== 'array' || typeof listOf(schema.enum)[0] !== 'string') return schema;
+  const { enum: values, items, ...rest } = schema;
+  return { ...rest, items: { enum: values, ...(isObject(items) && items) } };
 }
 
 function mergeProperties(shape: Shape, part: JsonObject): void {

@@ -1,29 +1,9 @@
 import { isObject, type JsonObject, type ToolDefinition } from '../../../protocol/tools.ts';
 import { estimateTokens } from '../../ollama/tokens.ts';
+import { DETAILS, type Detail } from './detail.ts';
 import { flatten, listOf, type Shape } from './flatten.ts';
 import { describeConstraints, describeParameter, describeTool } from './wording.ts';
 
-/** How much to say, in tokens, and the size that the tool may then have. */
-interface Detail {
-  fits: number;
-  tool: number;
-  required: number;
-  optional: number;
-  form: number;
-  depth: number;
-  /** Optional properties kept in each object. */
-  optionals: number;
-  values: number;
-}
-
-const DETAILS: Detail[] = [
-  { fits: 130, tool: 40, required: 28, optional: 20, form: 40, depth: 8, optionals: 40, values: 100 },
-  { fits: 260, tool: 26, required: 18, optional: 12, form: 32, depth: 8, optionals: 40, values: 100 },
-  { fits: 450, tool: 26, required: 14, optional: 0, form: 24, depth: 6, optionals: 40, values: 100 },
-  { fits: 600, tool: 26, required: 10, optional: 0, form: 16, depth: 3, optionals: 30, values: 60 },
-  { fits: 900, tool: 26, required: 0, optional: 0, form: 0, depth: 2, optionals: 20, values: 30 },
-  { fits: Infinity, tool: 26, required: 0, optional: 0, form: 0, depth: 1, optionals: 10, values: 10 },
-];
 const MAX_NODES = 400;
 const MAX_NESTED_LISTS = 4;
 const MAX_BRANCHES = 64;
@@ -73,7 +53,7 @@ function lowerRoot(lowering: Lowering): JsonObject {
   const own = lowerProperties(shape, place, lowering);
   const branches = shape.branches
     .slice(0, MAX_BRANCHES)
-    .map((branch) => lowerProperties(flatten(branch, lowering.root), place, lowering));
+    .map((branch) => lowerProperties(visit(branch, lowering), place, lowering));
   const variants = new Map<string, Lowered[]>();
   for (const [name, property] of [own, ...branches].flatMap(({ properties = {} }) => Object.entries(properties))) {
     variants.set(name, [...(variants.get(name) ?? []), property]);
@@ -87,12 +67,7 @@ function lowerRoot(lowering: Lowering): JsonObject {
 }
 
 function lower(schema: unknown, place: Place, lowering: Lowering): Lowered {
-  if (lowering.nodesLeft < -MAX_NODES) return {};
-  const shape = flatten(schema, lowering.root);
-  // A huge definition counts for more, since references can lead to it over and over.
-  const size =
-    shape.properties.size + shape.required.length + listOf(shape.values).length + Object.keys(shape.keywords).length;
-  lowering.nodesLeft -= 1 + Math.floor(size / 100);
+  const shape = visit(schema, lowering);
   const recursive = shape.targets.some((target) => place.inside.includes(target));
   const open = !recursive && lowering.nodesLeft > 0;
   const inner = { ...place, inside: [...place.inside, ...shape.targets] };
@@ -106,6 +81,15 @@ function lower(schema: unknown, place: Place, lowering: Lowering): Lowered {
   const united = unite(variants);
   const description = describe(shape, united, place, lowering) || united.description;
   return { ...united, ...(description && { description }) };
+}
+
+/** A huge definition counts for more, since references can lead to it over and over. */
+function visit(schema: unknown, lowering: Lowering): Shape {
+  const shape = flatten(lowering.nodesLeft > -MAX_NODES ? schema : {}, lowering.root);
+  const { properties, required, values = [], keywords } = shape;
+  const size = properties.size + required.length + values.length + Object.keys(keywords).length;
+  lowering.nodesLeft -= 1 + Math.floor(size / 100);
+  return shape;
 }
 
 function lowerAs(type: string, shape: Shape, place: Place, lowering: Lowering): Lowered {

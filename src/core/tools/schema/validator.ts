@@ -1,6 +1,6 @@
 import { dereference, validate, type OutputUnit, type Schema } from '@cfworker/json-schema';
 import { isObject, type JsonObject } from '../../../protocol/tools.ts';
-import { follow, statedTypes } from './flatten.ts';
+import { follow, statedTypes, withEnumOnItems } from './flatten.ts';
 
 const MAX_SCHEMA_DEPTH = 64;
 const SCHEMA_MAPS = ['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions'];
@@ -36,7 +36,7 @@ function tidy(schema: unknown, root: JsonObject, depth: number): unknown {
   const inner = (part: unknown): unknown => tidy(part ?? {}, root, depth + 1);
   if (Array.isArray(schema)) return schema.map(inner);
   if (!isObject(schema)) return schema;
-  const entries = Object.entries(schema)
+  const entries = Object.entries(withEnumOnItems(schema))
     .filter(([keyword, value]) => isUsable(keyword, value, schema, root))
     .map(([keyword, value]) => {
       if (keyword === 'type') return [keyword, statedTypes(schema)];

@@ -10,7 +10,7 @@ const FILLER = new Set(
 );
 const SHOWS_FORM = new RegExp(
   [
-    String.raw`\be\.g\b|\bformat|\bsuch as\b|\b(?:for )?example|\bmust\b|\bin the form|yyyy|\biso[ -]?\d|\w*.separated`,
+    String.raw`\be\.g\b|\bformat|\bsuch as\b|\b(?:for )?example|\bmust\b|\bin the form|yyyy|\biso[ -]?\d|\b\w{0,10}.separated`,
     String.raw`\bone of\b|\b(?:valid|possible|allowed|accepted|supported) (?:values|options)|\boptions (?:are|include)`,
     String.raw`\bin (?:(?:milli)?seconds|ms|minutes|hours|bytes)\b|<\w+>|\b[01]-(?:based|indexed)`,
   ].join('|'),
