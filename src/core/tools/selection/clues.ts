@@ -15,7 +15,8 @@ interface Idea {
 }
 
 /** Beside a word that the tool itself uses, which weighs 1. */
-const WEIGHT = { phrase: 0.8, synonym: 0.7, shape: 0.6, resemblance: 0.5, smallWord: 0.4, insideValue: 0.25 };
+const WEIGHT = { phrase: 0.8, synonym: 0.7, shape: 0.6, resemblance: 0.5, insideValue: 0.25 };
+const SHARE_FOR_SMALL_WORDS = 0.57;
 const BONUS_FOR_SEVERAL_TERMS = 1.3;
 const LOSS_FOR_REPEAT = 0.55;
 
@@ -49,9 +50,11 @@ function ideasIn(text: string, index: TermIndex): Idea[] {
   });
   stems.forEach((stem, place) => {
     const meanings = meaningsAt(stems, place);
-    // A word of many meanings says less about each.
-    const weight = (carriesMeaning(stem) ? WEIGHT.synonym : WEIGHT.smallWord) / meanings.length ** 0.25;
-    for (const { wordings, phrase } of meanings) note(wordings, phrase ? WEIGHT.phrase : weight);
+    for (const { wordings, words } of meanings) {
+      // A word of many meanings says less about each.
+      const weight = words.length > 1 ? WEIGHT.phrase : WEIGHT.synonym / meanings.length ** 0.25;
+      note(wordings, words.some(carriesMeaning) ? weight : weight * SHARE_FOR_SMALL_WORDS);
+    }
     if (!carriesMeaning(stem)) return;
     if (index.scores(stem)) note([[stem]], 1);
     else

@@ -16,11 +16,15 @@ const SHARE_OF_SERVER = 0.15;
 export function rank(clues: Clue[], index: TermIndex, favour: (tool: Candidate) => number = () => 1): Match[] {
   const totals = new Float64Array(index.tools.length);
   for (const { scores } of clues) scores.forEach((score, place) => (totals[place] = (totals[place] ?? 0) + score));
-  const shortlist = index.tools
-    .map((tool, place) => ({ tool, place, score: (totals[place] ?? 0) * favour(tool) }))
-    .filter(({ score }) => score > 0)
-    .sort(byScore)
-    .slice(0, SHORTLIST);
+  index.tools.forEach((tool, place) => (totals[place] = (totals[place] ?? 0) * favour(tool)));
+  // Sorting bare numbers first is several times quicker than sorting thousands of objects.
+  const least = Math.max(totals.toSorted().at(-SHORTLIST) ?? 0, Number.MIN_VALUE);
+  const shortlist: (Match & { place: number })[] = [];
+  index.tools.forEach((tool, place) => {
+    const score = totals[place] ?? 0;
+    if (score >= least) shortlist.push({ tool, place, score });
+  });
+  shortlist.sort(byScore).splice(SHORTLIST);
 
   const suggested = new Set(clues.flatMap(({ terms }) => terms));
   const serverBest = new Map(shortlist.toReversed().map(({ tool, score }) => [tool.server, score]));

@@ -8,7 +8,7 @@ import { bestWithTwins, fillOffer, inTurns, worthOffering } from './offer.ts';
 import { rank, topScore, type Match } from './ranking.ts';
 import { isSmallTalk } from './small-talk.ts';
 import { TermIndex } from './term-index.ts';
-import { besidesReading, onlyReadsWorkspaceFile } from './workspace-files.ts';
+import { besidesLooking, lookAlikesToKeep } from './workspace-files.ts';
 
 export type { Candidate };
 
@@ -30,11 +30,11 @@ export interface Selection {
 }
 
 /** What the best match has to score: to be offered for certain, to speak for a clause, to be trusted. */
-const SCORE = { likely: 0.4, clause: 0.55, confident: 0.7 };
+const SCORE = { likely: 0.43, clause: 0.55, confident: 0.7 };
 /** The chance of being right that a token has to buy. A guess from a part of a message is held to more. */
-const CHANCE_PER_TOKEN = { whole: 0.55e-4, part: 4e-4, besidesReading: 2e-3 };
+const CHANCE_PER_TOKEN = { whole: 0.55e-4, part: 4e-4 };
 /** Tokens for the offer. In doubt, a catalogue as small as `whole` is offered whole. */
-const TOKENS = { confident: 1800, doubtful: 1000, whole: 700 };
+const TOKENS = { confident: 1800, doubtful: 1000, guess: 350, whole: 700 };
 const FAVOUR_FOR_SERVER_IN_USE = 1.2;
 const AHEAD_OF_COMPANIONS = 3;
 
@@ -59,36 +59,31 @@ export class ToolSelector {
 
     const clues = cluesIn(text, this.terms);
     const byWords = match(clues);
-    const reading = onlyReadsWorkspaceFile(text, byWords[0]?.tool);
-    const confident = named.length > 0 || reading || topScore(byWords) >= SCORE.confident;
+    const lookAlikes = lookAlikesToKeep(text, clues, byWords);
+    const looking = lookAlikes !== undefined;
+    const confident = named.length > 0 || looking || topScore(byWords) >= SCORE.confident;
     const matches = confident ? byWords : match(await this.withMeaning(text, clues, signal));
-    const best = reading || topScore(matches) >= SCORE.likely ? bestWithTwins(matches) : [];
+    const best = looking || topScore(matches) >= SCORE.likely ? bestWithTwins(matches) : [];
 
     // Each clause may want a tool of its own, and so may the message that a vague one follows up.
     const followedUp = confident ? undefined : query.earlierTexts.findLast((earlier) => !isSmallTalk(earlier));
     const parts = [...clausesOf(text), gistOf(followedUp ?? '')]
       .map((part) => cluesIn(part, this.terms))
-      .map((own) => match(reading ? besidesReading(own) : own))
+      .map((own) => match(looking ? besidesLooking(own) : own))
       .filter((found) => topScore(found) >= SCORE.clause);
     const leaders = parts.flatMap(bestWithTwins);
     const likely = inTurns([
-      reading
-        ? worthOffering(match(besidesReading(clues)), CHANCE_PER_TOKEN.besidesReading)
-        : worthOffering(matches, CHANCE_PER_TOKEN.whole),
+      worthOffering(matches.slice(0, lookAlikes), CHANCE_PER_TOKEN.whole),
+      looking ? worthOffering(match(besidesLooking(clues)), CHANCE_PER_TOKEN.part) : [],
       ...parts.map((found) => worthOffering(found, CHANCE_PER_TOKEN.part)),
     ]);
 
     const due = [named, confident ? best : [], this.ofNamedServers(text, clues), lastUsed, best].flat();
     const companions = this.companions([...named, ...best, ...leaders]);
-    const wanted = [
-      leaders,
-      likely.slice(0, AHEAD_OF_COMPANIONS),
-      companions,
-      likely,
-      confident ? [] : this.allIfFew(),
-    ];
-    const softCap = confident ? TOKENS.confident : TOKENS.doubtful;
-    return { candidates: fillOffer(due, wanted.flat(), softCap, query.budgetTokens), confident };
+    const rest = confident ? [] : this.allIfFew();
+    const wanted = [leaders, likely.slice(0, AHEAD_OF_COMPANIONS), companions, likely, rest].flat();
+    const room = [best, leaders, rest].flat().length > 0 ? TOKENS.doubtful : TOKENS.guess;
+    return { candidates: fillOffer(due, wanted, confident ? TOKENS.confident : room, query.budgetTokens), confident };
   }
 
   /** The best matches for a model's keywords. */
@@ -122,7 +117,7 @@ export class ToolSelector {
   }
 
   private companions(tools: Candidate[]): Candidate[] {
-    return [...new Set(tools)].flatMap((tool) => companionsOf(tool, this.terms.tools));
+    return [...new Set(tools)].flatMap((tool) => companionsOf(tool, this.terms));
   }
 
   private allIfFew(): Candidate[] {

@@ -33,6 +33,7 @@ const SHAPES: Shape[] = [
   },
   { name: 'path', pattern: new RegExp(`^(?:~|\\.\\.|[a-z]:)?[/\\\\].*\\.(${EXTENSIONS})$`, 'i'), hints: FILE_HINTS },
   { name: 'path', pattern: /^(?:~|\.{1,2}|[a-z]:)?[/\\][\w.]/i, hints: 'directory folder, path' },
+  { name: 'other', pattern: /^[A-Z][a-z]+\.js$/, hints: 'library, file' },
   { name: 'file', pattern: new RegExp(`\\.(${EXTENSIONS})(?::\\d+)?$`, 'i'), hints: FILE_HINTS },
   { name: 'other', pattern: /^(?:[\w.-]+\/[\w.-]+)?#\d+$/, hints: 'issue pull_request, repository repo' },
   { name: 'other', pattern: /^(?!and\/or)[a-z][\w.-]+\/[a-z][\w.-]+$/i, hints: 'repository repo, owner' },

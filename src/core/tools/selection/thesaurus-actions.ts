@@ -6,11 +6,13 @@ export const ACTIONS = `
 show see view display look_at tell_me give_me what which check bring_up pull_up grab obtain reveal print_out access > get list read retrieve fetch
 who when where how_many how_much is_there are_there any do_i_have did has_anyone > get list search query
 all every everything enumerate overview inventory dump browse what_is_in what's_in contents inside catalogue > list
-looking_for look_for look_up locate seek hunt track_down dig_up discover where anywhere grep mention spot scan sift comb look_through can't_find misplaced lost whereabouts containing i_had somewhere lying_around is_there_a > search find query lookup
+looking_for look_for look_up locate seek hunt track_down dig_up discover where anywhere grep mention spot scan sift comb look_through can't_find misplaced lost whereabouts i_had somewhere lying_around is_there_a > search find query lookup
 recommend suggest suggestion in_the_mood options explore ideas > search find recommend discover
 open say says said written summarize summarise summary skim peek cat print go_through tldr quote load explain translate proofread contain first_lines last_lines top_of bottom_of gist recap > read content
 about detail tell_me_about more_on inspect examine diagnose stuck wrong what_kind what_type particulars properties specs rundown > info information details describe metadata
-make new set_up start_a start_an begin_a open_a open_an spin_up build raise file_a file_an log_a establish register initialize scaffold need_a fresh blank empty another start_new i_need introduce define form > create add
+make new set_up start_a start_an begin_a open_a open_an spin_up build raise file_a file_an log_a establish register initialize scaffold fresh blank empty another start_new introduce define form > create add
+create_a_file create_file new_file make_a_file with_the_text with_the_content > write
+what_files which_files > list search
 produce compose draw paint render design illustrate sketch visualize visualise > generate create
 put tack attach include stick extend at_the_end to_the_end also prepend plus enter feed throw_in slip log > add append insert
 jot put put_down note_down record keep dump persist on_disk output export overwrite stash scribble type_up put_in write_down write_up hold_on_to capture commit_to preserve from_scratch > write save store

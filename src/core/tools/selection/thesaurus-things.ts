@@ -1,7 +1,7 @@
 /** Everyday words for what software works on, in the notation of `thesaurus-actions.ts`. */
 export const THINGS = `
 dir subfolder subdirectory desktop downloads home_dir location somewhere > folder directory
-document doc disk drive readme txt md json yaml yml log csv config script computer machine laptop spreadsheet presentation pdf > file
+document doc disk drive readme txt md json yaml yml log csv config computer machine laptop spreadsheet presentation pdf > file
 txt md json yaml yml log csv ts js py html plain > text
 hierarchy structure layout laid_out outline nested organized organised recursive subfolder map bird's_eye overview skeleton all_levels > tree structure
 big large huge small heavy biggest largest smallest space room hog bytes kb mb gb weigh bulky take_up taking_up storage disk_usage length fat > size
@@ -67,7 +67,8 @@ slow slowly fast speed lag sluggish laggy profile bottleneck latency > performan
 seo a11y accessible best_practice score quality > audit accessibility
 leak ram > heap memory
 font colour color margin padding theme > css style
-google bing duckduckgo internet online information_on look_up latest who_won who_is what_is is_it_true fact_check > web_search search
+google bing duckduckgo internet online information_on look_up latest is_it_true fact_check > web_search search
+who_won who_is what_is > web_search
 headline happening current_events breaking trending hot press > news trending
 study research publication journal scholar preprint literature > paper article
 mail inbox gmail outlook newsletter drop_a_line write_to unread cc > email mail

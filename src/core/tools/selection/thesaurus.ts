@@ -9,12 +9,12 @@ const LONGEST_PHRASE = 4;
 let entries: Map<string, Wordings[]> | undefined;
 
 /** The ideas that the word at `start`, or a phrase from it, may stand for. */
-export function meaningsAt(stems: string[], start: number): { wordings: Wordings; phrase: boolean }[] {
+export function meaningsAt(stems: string[], start: number): { wordings: Wordings; words: string[] }[] {
   entries ??= readEntries();
   const found = [];
   for (let end = start + 1; end <= Math.min(stems.length, start + LONGEST_PHRASE); end++) {
     for (const wordings of entries.get(stems.slice(start, end).join(' ')) ?? []) {
-      found.push({ wordings, phrase: end > start + 1 });
+      found.push({ wordings, words: stems.slice(start, end) });
     }
   }
   return found;

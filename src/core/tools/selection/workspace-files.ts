@@ -1,18 +1,33 @@
-import type { Candidate } from './candidate.ts';
 import type { Clue } from './clues.ts';
+import type { Match } from './ranking.ts';
 import { shapeOf } from './shapes.ts';
 import { termsOf } from './words.ts';
 
-const READING = ['read', 'get', 'view', 'list', 'text', 'file', 'content', 'path', 'multipl', 'media'];
+// All are stems.
+const LOOKING = ['read', 'list', 'search'];
+const FILES = ['file', 'directori', 'folder', 'path'];
+const CHANGING = ['creat', 'write', 'updat', 'move', 'delet', 'copi'];
+const CLOSE_FIELD = 4;
 
-/** Whether the best match would only do what the built-in tools do: read a file that is named without a full path. */
-export function onlyReadsWorkspaceFile(text: string, best: Candidate | undefined): boolean {
+/**
+ * The built-in tools read, list and search the workspace, and a small model does worse among look-alikes. So when that
+ * is all that a message asks, this says how many of the best matches to keep, in case the files are a server's.
+ */
+export function lookAlikesToKeep(text: string, clues: Clue[], [best]: Match[]): number | undefined {
+  const name = termsOf(best?.tool.originalName ?? '');
+  if (!hasAny(name, LOOKING) || !hasAny(name, FILES)) return undefined;
   const shapes = text.split(/\s+/).map((piece) => shapeOf(piece)?.name);
-  const name = termsOf(best?.originalName ?? '');
-  return shapes.includes('file') && !shapes.includes('path') && name.includes('file') && name.includes('read');
+  if (shapes.includes('path') || clues.some(({ terms }) => hasAny(terms, CHANGING))) return undefined;
+  const files = shapes.filter((shape) => shape === 'file').length;
+  if (files === 1 && name.includes('read')) return 1;
+  return files > 0 || hasAny(termsOf(text), FILES) ? CLOSE_FIELD : undefined;
 }
 
-/** What a message asks for besides the reading of a file. */
-export function besidesReading(clues: Clue[]): Clue[] {
-  return clues.filter(({ terms }) => !terms.some((term) => READING.includes(term)));
+/** What a message asks for besides a look at files. */
+export function besidesLooking(clues: Clue[]): Clue[] {
+  return clues.filter(({ terms }) => !hasAny(terms, [...LOOKING, ...FILES, 'text', 'open']));
+}
+
+function hasAny(terms: string[], wanted: string[]): boolean {
+  return terms.some((term) => wanted.includes(term));
 }
