@@ -1,12 +1,13 @@
 // Slash commands, written once for every front.
 import type { Attachment, UserMessage } from '../protocol/events.ts';
 import { fail } from '../protocol/problem.ts';
-import type { PromptSummary } from '../protocol/status.ts';
+import type { PromptSummary, ServerStatus } from '../protocol/status.ts';
 import type { Turn } from '../protocol/transcript.ts';
 import { runDigest } from './agent/digest.ts';
 import type { Chat, SendOptions } from './chat/chat.ts';
 import { code } from './chat/markdown.ts';
 import type { Host } from './host.ts';
+import { Approvals } from './tools/approval.ts';
 
 export type CommandResult =
   | { kind: 'text'; markdown: string }
@@ -32,9 +33,12 @@ interface Command extends CommandSummary {
   run(invocation: Invocation): Promise<CommandResult>;
 }
 
+// More than any window holds.
+const MOST_DIGEST_CHARS = 500_000;
+
 const BUILT_IN: Command[] = [
-  { name: 'tools', description: 'List the tools', run: ({ host }) => listTools(host) },
-  { name: 'servers', description: 'List the MCP servers', run: ({ host }) => listServers(host) },
+  { name: 'tools', description: 'List the tools', run: listTools },
+  { name: 'servers', description: 'List the MCP servers', run: listServers },
   { name: 'model', hint: '[NAME]', description: 'List the models, or choose one', run: chooseModel },
   { name: 'clear', description: 'Start a new chat', run: async () => ({ kind: 'clear' }) },
   {
@@ -121,18 +125,24 @@ function readArguments(written: string, prompt: PromptSummary): Record<string, s
   return args;
 }
 
-async function listTools(host: Host): Promise<CommandResult> {
-  const groups = host.servers
-    .statuses()
-    .map(({ id, enabled, tools }) => ({ id, tools: enabled ? tools.filter((tool) => tool.enabled) : [] }));
-  const all = [{ id: 'Built in', tools: host.workspace.tools }, ...groups];
+async function serversInUse({ host, options }: Invocation): Promise<ServerStatus[]> {
+  const inUse = (await host.models.profileFor(options.model))?.name;
+  return host.servers.statuses().filter(({ profile }) => !profile || profile === inUse);
+}
+
+async function listTools(invocation: Invocation): Promise<CommandResult> {
+  const groups = (await serversInUse(invocation)).map(({ id, enabled, tools }) => ({
+    id,
+    tools: enabled ? tools.filter((tool) => tool.enabled) : [],
+  }));
+  const all = [{ id: 'Built in', tools: invocation.host.workspace.tools }, ...groups];
   return text(
     all.map(({ id, tools }) => `- **${escaped(id)}**: ${tools.map(({ name }) => code(name)).join(', ') || 'none yet'}`),
   );
 }
 
-async function listServers(host: Host): Promise<CommandResult> {
-  const lines = host.servers.statuses().map(({ id, enabled, state, tools, file }) => {
+async function listServers(invocation: Invocation): Promise<CommandResult> {
+  const lines = (await serversInUse(invocation)).map(({ id, enabled, state, tools, file }) => {
     const problem = state.kind === 'failed' ? `. ${escaped(`${state.problem.message} ${state.problem.remedy}`)}` : '';
     return `- **${escaped(id)}**: ${enabled ? state.kind : 'switched off'}, ${tools.length} tools, from ${code(file)}${problem}`;
   });
@@ -165,13 +175,37 @@ async function digest(
       'Write it after the command.',
     );
   const signal = options.signal ?? new AbortController().signal;
-  const attachment: Attachment = await (kind === 'url'
-    ? host.workspace.attachPage(target, signal)
-    : host.workspace.attach(target));
+  const attach = (): Promise<Attachment> =>
+    kind === 'url' ? host.workspace.attachPage(target, signal) : host.workspace.attach(target);
+  const attachment = await (options.unattended ? readAsTool(host, kind, target, signal, options.approve) : attach());
   return {
     kind: 'turn',
     turn: await chat.send({ text: message.text, attachments: [attachment] }, { ...options, noTools: true }, runDigest),
   };
+}
+
+/** What a bot passes on is not the user's own word, so it has to pass the checks that a model's call would. */
+async function readAsTool(
+  host: Host,
+  kind: 'url' | 'path',
+  target: string,
+  signal: AbortSignal,
+  approve: SendOptions['approve'],
+): Promise<Attachment> {
+  const call = { id: 'command', name: kind === 'url' ? 'fetch_url' : 'read_file', arguments: { [kind]: target } };
+  const tool =
+    host.workspace.tools.find(({ name }) => name === call.name) ??
+    fail('no-folder', 'There is no folder to read from.', 'Open one first.');
+  const prepared = await tool.prepare(call.arguments, { signal, userTexts: [], maxChars: MOST_DIGEST_CHARS });
+  if (prepared.approval && !(await new Approvals(host.approvals).allows(call, prepared.approval, approve, signal))) {
+    fail(
+      'call-denied',
+      `${prepared.approval.reason} It was not allowed.`,
+      `Allow ${call.name} beforehand, if that is what you want.`,
+    );
+  }
+  const { text, images } = await prepared.run();
+  return { label: target, text, image: images?.[0] };
 }
 
 function text(lines: string[]): CommandResult {

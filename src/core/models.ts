@@ -170,7 +170,10 @@ export class Models {
   async profileFor(name: string | undefined): Promise<Profile | undefined> {
     const { profiles, defaultProfile } = await this.options.config();
     const wanted = this.wanted(name) ?? defaultProfile;
-    return profiles.find((profile) => profile.name === wanted);
+    // A default profile that is named after its model is an `llmProvider`, whose address and options go with any model.
+    const provider = profiles.find((profile) => profile.name === defaultProfile && profile.name === profile.model);
+    const named = profiles.find((profile) => profile.name === wanted);
+    return named ?? (provider && wanted ? { ...provider, name: wanted, model: wanted } : undefined);
   }
 
   private wanted(name: string | undefined): string | undefined {

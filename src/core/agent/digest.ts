@@ -1,7 +1,7 @@
 import { fail } from '../../protocol/problem.ts';
 import { buildPrompt, withNote } from '../prompt/request.ts';
 import type { TurnContext } from './context.ts';
-import { reportLeftOut } from './left-out.ts';
+import { reportLeftOut } from './room.ts';
 import { request } from './request.ts';
 import { parseObject } from './step.ts';
 
@@ -27,7 +27,7 @@ export async function runDigest(context: TurnContext): Promise<Digest> {
   const { model, instructions, history } = context;
   const build = (): ReturnType<typeof buildPrompt> =>
     buildPrompt({ ...history(), summary: '', entries: history().entries.slice(-1) }, model, instructions, false);
-  reportLeftOut(context, build(), undefined);
+  reportLeftOut(context, build());
   for (const attempt of [1, 2]) {
     const options = { num_predict: 500 * attempt };
     const { text, stats } = await request(context, () => ({

@@ -18,7 +18,7 @@ export interface Generation {
   prompt: Prompt;
   /** Absent where calls are not looked for. */
   recovery?: RecoveryContext;
-  /** Show nothing while it streams. */
+  /** Show none of its text while it streams. */
   quiet?: boolean;
   /** Have Ollama send the raw tokens too, among them those that its parser drops. */
   raw?: boolean;
@@ -47,7 +47,7 @@ export async function generate(context: TurnContext, generation: Generation): Pr
   let cut: Draft['cut'];
   let doing = '';
   const announce = (activity: Activity): void => {
-    if (doing !== activity.kind && !quiet) emit({ type: 'activity', activity });
+    if (doing !== activity.kind) emit({ type: 'activity', activity });
     doing = activity.kind;
   };
   const show = (type: 'text-delta' | 'thinking-delta', text: string): void => {

@@ -27,9 +27,7 @@ export function buildOffering(context: Offering, wanted: ToolDefinition[]): Buil
   // New tools take room, which can mask others or cut a result, so once more is not always enough.
   for (let round = 0; round < 2 && wanted.length; round++) {
     const seen = new Set(built.offered.map((tool) => JSON.stringify(tool)));
-    const needed = new Map(
-      [...wanted, ...(built.shortened.length ? [READ_MORE] : [])].map((tool) => [tool.name, tool]),
-    );
+    const needed = new Map([...wanted, ...(built.shortened.size ? [READ_MORE] : [])].map((tool) => [tool.name, tool]));
     const tools = [...needed.values()].filter((tool) => !seen.has(JSON.stringify(tool)));
     if (!tools.length) break;
     context.emit({ type: 'tools-offered', tools });

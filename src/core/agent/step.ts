@@ -32,6 +32,7 @@ export async function askForStep(
         raw: format.kind === 'native' && !model.info.cloud && (format.templated || Boolean(note)),
         think: model.thinking === 'on' || (model.thinking === 'auto' && Boolean(note)),
         giveUp,
+        quiet: model.callsOnly,
       };
     });
   const first = await attempt();
@@ -74,15 +75,14 @@ export async function askConstrained(
 }
 
 /** The model has to answer. It first keeps its tools in view, since taking them away costs the cache. */
-export async function askForAnswer(context: TurnContext, build: () => Built, reason: string): Promise<Draft> {
+export async function askForAnswer(context: TurnContext, build: () => Built): Promise<Draft> {
   const { model, instructions, history } = context;
   const bare = (): Built => buildPrompt(history(), model, instructions, false);
   const afterCalls = history().entries.at(-1)?.kind === 'step';
-  const callsOnly = model.format.kind === 'written' && model.format.callsOnly;
   const question = (history().userTexts.at(-1) ?? '').slice(-500);
-  const note = `${reason} Using the results above, answer in plain words: ${question}`.trim();
+  const note = `Call no more tools. Using the results above, answer in plain words: ${question}`;
   let draft: Draft | undefined;
-  for (const make of afterCalls && !callsOnly ? [build, bare] : [bare, bare]) {
+  for (const make of [model.callsOnly ? bare : build, bare]) {
     if (draft) context.emit({ type: 'reply-discarded' });
     draft = await request(context, () => {
       const built = make();

@@ -14,9 +14,8 @@ export async function summarise(context: TurnContext, throughTurn: string): Prom
   const whole = context.history();
   const entries = whole.entries.slice(0, whole.entries.findLastIndex(({ turn }) => turn === throughTurn) + 1);
   // With its tools in place this is the start of the last request, so Ollama has it cached.
-  const withTools = !(model.format.kind === 'written' && model.format.callsOnly);
   const draft = await request(context, () => ({
-    prompt: withNote(buildPrompt({ ...whole, entries }, model, instructions, withTools).prompt, ASK),
+    prompt: withNote(buildPrompt({ ...whole, entries }, model, instructions, !model.callsOnly).prompt, ASK),
     recovery: { isTool: () => true, quoted: [] },
     options: { num_predict: MOST_TOKENS },
     think: false,

@@ -39,6 +39,10 @@ export class Model {
     this.format = info.tools ? { kind: 'native', templated: info.templatedTools } : plainFormat();
   }
 
+  get callsOnly(): boolean {
+    return this.format.kind === 'written' && this.format.callsOnly === true;
+  }
+
   /** Every request is built here: one that differed in `num_ctx` or `shift` would reload the model. */
   request(prompt: Prompt, options: JsonObject = {}, think = this.thinking === 'on'): ChatRequest {
     const sampling = Object.entries(SAMPLING).filter(([name]) => !(name in this.info.presets));

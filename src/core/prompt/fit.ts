@@ -7,7 +7,7 @@ export interface Fitted {
   messages: Message[];
   /** The entries whose results and tools the model can see. */
   unmasked: Entry[];
-  shortened: string[];
+  shortened: Map<string, string>;
   /** The last turn that had to go. */
   droppedThrough?: string;
   fits: boolean;
@@ -68,7 +68,7 @@ export function fitEntries(entries: Entry[], style: Style, room: number): Fitted
   return {
     messages: placed.flatMap(({ messages }) => messages),
     unmasked: placed.filter(({ allowance }) => allowance > 0).map(({ entry }) => entry),
-    shortened: placed.flatMap(({ shortened }) => shortened),
+    shortened: new Map(placed.flatMap(({ shortened }) => shortened)),
     droppedThrough,
     fits: total() <= room && placed.at(-1)?.entry === entries.at(-1),
   };

@@ -16,15 +16,15 @@ export interface Style {
 
 export interface Rendered {
   messages: Message[];
-  /** What was cut short or masked, by the names that the user knows. */
-  shortened: string[];
+  /** What was cut short or masked, as its id and the name that the user knows. */
+  shortened: [string, string][];
 }
 
 type Material = (id: string, label: string, text: string, images?: Image[]) => { content: string; images: string[] };
 
 /** `allowance` is the tokens that the entry's results or attachments may take together; 0 masks them and its tools. */
 export function renderEntry(entry: Entry, style: Style, allowance: number, current: boolean): Rendered {
-  const shortened: string[] = [];
+  const shortened: [string, string][] = [];
   const texts = entry.kind === 'user' ? (entry.message.attachments ?? []) : entry.calls.map(({ output }) => output);
   const share =
     texts.length > 1
@@ -36,7 +36,7 @@ export function renderEntry(entry: Entry, style: Style, allowance: number, curre
   const material: Material = (id, label, text, images = []) => {
     const shown = text.length > NOT_WORTH_CUTTING ? takeTokens(text, share) : text;
     const seen = style.vision && allowance > 0;
-    if (shown.length < text.length) shortened.push(label);
+    if (shown.length < text.length) shortened.push([id, label]);
     const unseen = images.length && !seen ? '\n[An image, which you cannot see.]' : '';
     return {
       content: neutralise(shown) + pagingNote(id, shown.length, text.length, Boolean(style.format)) + unseen,

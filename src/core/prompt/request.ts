@@ -24,8 +24,8 @@ export interface Built {
   prompt: Prompt;
   /** The tools that the model can see. */
   offered: ToolDefinition[];
-  /** Results and attachments that it sees only in part, or no longer. */
-  shortened: string[];
+  /** Results and attachments that it sees only in part, or no longer: the name of each, by id. */
+  shortened: Map<string, string>;
   instructionsCut: boolean;
   /** The last turn that did not fit. */
   droppedThrough?: string;
