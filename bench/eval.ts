@@ -1,0 +1,83 @@
+// `npm run eval -- CATALOGS BFCL`: Pannier's loop beside the plain one, on real Ollama. docs/models.md has the method.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { ensureOllama } from '../scripts/ollama.ts';
+import { loadBfcl, poolFunctions, type BfclCase } from './bfcl.ts';
+import { runBfcl } from './eval/run-bfcl.ts';
+import { runTask, type Arm, type Verdict } from './eval/run-task.ts';
+import { TASKS } from './eval/tasks.ts';
+import { readCatalogs } from './rig.ts';
+
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    split: { type: 'string', default: 'report' },
+    // Finished cases are kept under this name, so a run can be resumed. Give a new one after a change.
+    run: { type: 'string', default: 'latest' },
+    // A pattern over "SET ARM CASE".
+    only: { type: 'string', default: '' },
+  },
+});
+const [catalogFolder, bfclFolder] = positionals;
+if (!catalogFolder || !bfclFolder) {
+  console.error('Usage: npm run eval -- CATALOGS BFCL [--split tune|report] [--run NAME] [--only PATTERN]');
+  process.exit(2);
+}
+
+const SAMPLE = { multiple: 14, live_multiple: 14, parallel: 6, irrelevance: 14 };
+const ollama = await ensureOllama('test');
+const settings = {
+  ollamaUrl: ollama.url,
+  model: ollama.model,
+  thinking: 'off',
+  window: 8192,
+  options: { seed: 1, num_predict: 400 },
+} as const;
+const folder = path.resolve('.cache/eval', `${flags.run}-${ollama.model.replace(/\W/g, '-')}`);
+const scores = new Map<string, boolean[]>();
+
+async function score(set: string, arm: Arm, id: string, run: () => Promise<Verdict>): Promise<void> {
+  if (!new RegExp(flags.only).test(`${set} ${arm} ${id}`)) return;
+  const file = path.join(folder, `${set}-${arm}-${id}.json`);
+  if (!existsSync(file)) {
+    const verdict = await run();
+    writeFileSync(file, JSON.stringify(verdict, null, 1));
+    console.log(`${verdict.right ? 'right' : 'WRONG'} ${set} ${arm} ${id}`);
+  }
+  const key = `${set}, ${arm}`;
+  scores.set(key, [...(scores.get(key) ?? []), (JSON.parse(readFileSync(file, 'utf8')) as Verdict).right]);
+}
+
+/** Evenly spaced: even rows for tuning, odd ones for the report. */
+function sample(cases: BfclCase[], count: number): BfclCase[] {
+  const half = cases.filter((_, index) => index % 2 === (flags.split === 'tune' ? 0 : 1));
+  return Array.from({ length: count }, (_, index) => half[Math.floor((index * half.length) / count)] ?? []).flat();
+}
+
+mkdirSync(folder, { recursive: true });
+const catalogs = readCatalogs(catalogFolder);
+// With 175 tools, and with BFCL's functions pooled, the plain loop's request is several times the window.
+for (const [arm, count] of [
+  ['pannier', 14],
+  ['plain', 14],
+  ['pannier', 175],
+] as const) {
+  for (const task of TASKS.filter(({ split }) => split === flags.split)) {
+    await score(`tasks-${count}`, arm, task.id, () => runTask(task, arm, count, catalogs, settings));
+  }
+}
+for (const [set, count] of Object.entries(SAMPLE)) {
+  const cases = loadBfcl(bfclFolder, set);
+  for (const item of sample(cases, count)) {
+    for (const arm of ['pannier', 'plain'] as const)
+      await score(set, arm, item.id, () => runBfcl(item, arm, item.functions, settings));
+    if (!set.endsWith('multiple')) continue;
+    const pool = poolFunctions([item, ...cases]);
+    await score(`${set}-pooled`, 'pannier', item.id, () => runBfcl(item, 'pannier', pool, settings));
+  }
+}
+console.log(`\n${ollama.model}, ${flags.split} cases; transcripts in ${path.relative('.', folder)}`);
+for (const [key, results] of [...scores].sort())
+  console.log(`${key}: ${results.filter(Boolean).length} of ${results.length}`);
+await ollama.stop();
