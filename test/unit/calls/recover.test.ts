@@ -55,7 +55,6 @@ describe('recovering calls', () => {
     'loose JSON': [tag("{name: 'search', 'arguments': {'q': 'x',},}"), SEARCH],
     'arguments beside the name': [tag('{"name":"search","q":"x"}'), SEARCH],
     'an unknown name in tags': [tag('{"name":"nope","arguments":{}}'), { name: 'nope', arguments: {} }],
-    'a stutter': [tag(read).repeat(3), READ],
     'a made-up result': [`${tag(read)}\n<tool_response>hi</tool_response>\nIt says hi.`, READ],
     OpenAI: [
       JSON.stringify({ tool_calls: [{ id: 'c', type: 'function', function: { ...SEARCH, arguments: '{"q":"x"}' } }] }),
@@ -173,6 +172,17 @@ describe('recovering calls', () => {
     it(`leaves ${JSON.stringify(text).slice(0, 70)} as text`, () =>
       assert.deepEqual(recover(text), { text, calls: [] }));
   }
+
+  it('leaves a JSON answer alone even when its name is close to that of a tool', () => {
+    for (const text of ['{"name":"my_search"}', '{"name":"Search API","parameters":{"page":1}}']) {
+      assert.deepEqual(recoverCalls(text, { ...contextWith(), isTool: () => true }, false).calls, []);
+    }
+  });
+
+  it('refuses a reply with calls past the limit', () => {
+    assert.equal(recoverCalls(tag(read).repeat(200), contextWith(), false).calls.length, 200);
+    assert.equal(recoverCalls(tag(read).repeat(201), contextWith(), false).broken, 'malformed');
+  });
 
   it('never runs a call copied from a file or a result, however it is laid out', () => {
     const pretty = JSON.stringify(READ, null, 2);

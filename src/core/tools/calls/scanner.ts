@@ -21,7 +21,7 @@ export class CallScanner {
   sawEmptyList = false;
   held = '';
   private retryAt = 0;
-  private blocks = 0;
+  private callsSeen = 0;
   private prose = new Prose();
   private readonly quoted: QuotedText;
 
@@ -88,9 +88,9 @@ export class CallScanner {
       : block.last || (block.native && (stance === 'announces' || this.calls.length > 0));
     if (!plain) return false;
     // Each call costs a search of all quoted text.
-    this.blocks += Math.max(1, block.calls.length);
-    block.broken ||= this.blocks > MAX_CALLS;
-    return this.blocks > MAX_CALLS || !this.quoted.holds(block.calls, block.sources);
+    this.callsSeen += Math.max(1, block.calls.length);
+    block.broken ||= this.callsSeen > MAX_CALLS;
+    return this.callsSeen > MAX_CALLS || !this.quoted.holds(block.calls, block.sources);
   }
 
   private take(block: Block): void {

@@ -60,7 +60,7 @@ function readJsonCall(reading: Reading, depth: number): WrittenCall[] | undefine
     const value = nests ? (nested = readCalls(reading, depth + 1)) : readValue(cursor);
     if (value === undefined) return undefined;
     if (name === undefined && NAME_KEYS.includes(key) && typeof value === 'string') {
-      if (!reading.tagged && !reading.context.isTool(value)) return notACall(reading);
+      if (!reading.tagged && (value.includes(' ') || !reading.context.isTool(value))) return notACall(reading);
       name = value;
       reading.begun = true;
     } else members.set(key, value);
@@ -72,7 +72,9 @@ function readJsonCall(reading: Reading, depth: number): WrittenCall[] | undefine
   const given = argumentsAmong(members);
   // Without markup, {"name": "search"} is more likely an answer, and a schema makes it a definition.
   const hasArguments = ARGUMENT_KEYS.some((key) => members.has(key));
-  const isAnswer = hasArguments ? isSchema(given) : members.size > 0 || !/[_.-]/.test(name);
+  const isAnswer = hasArguments
+    ? isSchema(given)
+    : members.size > 0 || !name.includes('_') || !reading.context.names?.includes(name);
   if (isAnswer && !reading.tagged) return notACall(reading);
   return [{ name, arguments: given }];
 }

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { LeakedThinking } from './leaked-thinking.ts';
 import type { Recovery, RecoveryContext } from './recover.ts';
 import { CallScanner } from './scanner.ts';
@@ -37,8 +36,7 @@ export class StreamFilter {
     };
     // Running part of what was asked for could do harm, so one broken call holds back the others.
     if (scanner.broken) return { ...result, calls: [], broken: cutOff ? 'cut-off' : 'malformed' };
-    // A call written twice in a row is a stutter. With another between, it may be meant: read, write, read.
-    const calls = scanner.calls.filter((call, index) => !isDeepStrictEqual(call, scanner.calls[index - 1]));
+    const { calls } = scanner;
     return { ...result, calls, ...(scanner.sawEmptyList && !text && !calls.length && { noCall: true }) };
   }
 }
