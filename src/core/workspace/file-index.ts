@@ -1,32 +1,57 @@
+import type { Stats } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Privacy } from './privacy.ts';
-import { childOf, fold, follow, pathOf, type Place, type Root } from './roots.ts';
+import { childOf, fold, follow, labelOf, pathOf, type Place, type Root } from './roots.ts';
 
 export const MAX_ENTRIES = 300_000;
 const FOLDERS_AT_ONCE = 16;
 const PATIENCE_MS = 15;
 
+/** Carries what search and completion would otherwise work out for every file on every call. */
 export interface Entry extends Place {
+  name: string;
+  label: string;
+  lowerLabel: string;
+  path: string;
+  /** Which letters the label has, as bits. */
+  letters: number;
   isFolder: boolean;
   isLink: boolean;
+}
+
+export function lettersOf(text: string): number {
+  let bits = 0;
+  for (let index = 0; index < text.length; index++) bits |= 1 << (text.charCodeAt(index) % 30);
+  return bits;
 }
 
 /** What the model may see in one folder, by name. A symlink counts only when its target does too. */
 export async function readFolder(roots: Root[], folder: Place, privacy: Privacy, hiddenToo = false): Promise<Entry[]> {
   const entries: Entry[] = [];
-  for (const item of await readdir(pathOf(folder), { withFileTypes: true }).catch(() => [])) {
-    const { root, relative } = childOf(folder, item.name);
-    const entry = { root, relative, isFolder: item.isDirectory(), isLink: item.isSymbolicLink() };
-    if (entry.isLink) {
-      const target = await follow(roots, entry).catch(() => undefined);
-      if (!target?.exists) continue;
-      entry.isFolder = (await stat(pathOf(target.place)).catch(() => undefined))?.isDirectory() ?? false;
-      if (privacy.whyHidden(target.place, entry.isFolder)) continue;
-    } else if (!entry.isFolder && !item.isFile()) continue;
-    if (hiddenToo || !privacy.whyHidden(entry, entry.isFolder)) entries.push(entry);
+  const parent = path.join(pathOf(folder), path.sep);
+  for (const item of await readdir(parent, { withFileTypes: true }).catch(() => [])) {
+    const place = childOf(folder, item.name);
+    const isLink = item.isSymbolicLink();
+    const target = isLink ? await visibleTarget(roots, place, privacy) : item;
+    const isFolder = target?.isDirectory() ?? false;
+    if (!(isFolder || target?.isFile()) || (!hiddenToo && privacy.whyHidden(place, isFolder))) continue;
+    const { root, relative } = place;
+    const { name } = item;
+    const label = labelOf(place);
+    const lowerLabel = label.toLowerCase();
+    const letters = lettersOf(lowerLabel);
+    entries.push({ root, relative, name, label, lowerLabel, path: parent + name, letters, isFolder, isLink });
   }
-  return entries.sort((a, b) => (a.relative < b.relative ? -1 : 1));
+  return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+async function visibleTarget(roots: Root[], link: Place, privacy: Privacy): Promise<Stats | undefined> {
+  const target = await follow(roots, link).catch(() => undefined);
+  if (!target?.exists) return undefined;
+  const stats = await stat(pathOf(target.place)).catch(() => undefined);
+  return privacy.whyHidden(target.place, stats?.isDirectory()) ? undefined : stats;
 }
 
 /** All that is below `start`, shallowest first, until there are `limit` entries. Linked folders are not entered. */
@@ -72,14 +97,14 @@ export class FileIndex {
     if (!this.byName) {
       this.byName = new Map();
       for (const entry of entries) {
-        const key = fold(entry.relative.slice(entry.relative.lastIndexOf('/') + 1));
+        const key = fold(entry.name);
         if (!this.byName.get(key)?.push(entry)) this.byName.set(key, [entry]);
       }
     }
     return this.byName.get(fold(name)) ?? [];
   }
 
-  /** For typing, which cannot wait: where a new walk is slow, the last one's names serve until it ends. */
+  /** For what cannot wait: where a new walk is slow, the last one's names serve until it ends. */
   recentEntries(): Promise<Entry[]> {
     const { built } = this;
     return built ? Promise.race([this.entries(), sleep(PATIENCE_MS, built)]) : this.entries();

@@ -61,7 +61,7 @@ export class Files {
     const tidy = tidyPath(written);
     const endings = [tidy, ...otherReadings(this.roots, tidy)].map((each) => fold(path.posix.join('/', each, '.')));
     // `/etc/hosts` must not be answered with some `hosts` of the workspace's, but `/a.ts` may mean `src/a.ts`.
-    const outside = !literalPlaces(this.roots, tidy).length;
+    const outside = this.isOutside(written);
     const guessable = outside ? endings.filter((end) => isAbsolute(tidy) && end.lastIndexOf('/') === 0) : endings;
     const privacy = new Privacy();
     const [only, ...more] = (await this.index.named(path.posix.basename(tidy))).filter(
@@ -70,6 +70,10 @@ export class Files {
     );
     if (only && more.length) failAmbiguous(written, [only, ...more]);
     return only && this.at(only);
+  }
+
+  isOutside(written: string): boolean {
+    return !literalPlaces(this.roots, tidyPath(written)).length;
   }
 
   /** Refuses with the nearest names. */
@@ -82,7 +86,7 @@ export class Files {
       .filter((entry) => !privacy.whyHidden(entry, entry.isFolder))
       .map(labelOf)
       .join(', ');
-    if (!literalPlaces(this.roots, tidy).length) failOutside(written, near && `The workspace has ${near}. `);
+    if (this.isOutside(written)) failOutside(written, near && `The workspace has ${near}. `);
     const remedy = near ? `Did you mean ${near}?` : 'Call search_files or list_files to find it.';
     return fail('file-not-found', `There is no ${written} in the workspace.`, remedy);
   }

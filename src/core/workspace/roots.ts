@@ -18,7 +18,8 @@ export interface Place {
   relative: string;
 }
 
-export const labelOf = ({ root, relative }: Place): string => (root.prefix + relative).replace(/\/$/, '') || '.';
+export const labelOf = ({ root, relative }: Place): string =>
+  relative ? root.prefix + relative : root.prefix.slice(0, -1) || '.';
 export const pathOf = ({ root, relative }: Place): string => path.join(root.folder, relative);
 export const childOf = ({ root, relative }: Place, name: string): Place => ({
   root,

@@ -1,7 +1,7 @@
 import type { Attachment } from '../../protocol/events.ts';
 import type { AppliedEdit, FileReference } from '../../protocol/tools.ts';
 import { attachPath, readInstructions, type LineRange } from './attachments.ts';
-import { Completer } from './completion.ts';
+import { completePath } from './completion.ts';
 import { editTool } from './edit/edit-tool.ts';
 import { undoEdits } from './edit/undo.ts';
 import { Files, type EditorFiles } from './files.ts';
@@ -9,7 +9,7 @@ import { uncommittedChanges } from './git-diff.ts';
 import { listTool } from './list-tool.ts';
 import { Privacy } from './privacy.ts';
 import { readTool } from './read-tool.ts';
-import { labelOf, pathOf } from './roots.ts';
+import { pathOf } from './roots.ts';
 import { searchTool } from './search/search-tool.ts';
 import type { BuiltinTool } from './tool.ts';
 import { webAddress } from './web/address.ts';
@@ -30,7 +30,6 @@ export class Workspace {
   readonly folders: string[];
   readonly tools: BuiltinTool[];
   private opened?: Files;
-  private completer?: Completer;
 
   constructor(private readonly options: WorkspaceOptions) {
     this.folders = options.folders;
@@ -49,11 +48,8 @@ export class Workspace {
 
   /** What may follow an `@`. `path` is absolute. */
   async complete(query: string, limit = 20): Promise<{ path: string; label: string; folder: boolean }[]> {
-    const entries = await this.files.index.recentEntries();
-    if (this.completer?.entries !== entries) this.completer = new Completer(entries);
-    return this.completer
-      .complete(query, limit)
-      .map((entry) => ({ path: pathOf(entry), label: labelOf(entry), folder: entry.isFolder }));
+    const entries = completePath(await this.files.index.recentEntries(), query, limit);
+    return entries.map(({ path, label, isFolder }) => ({ path, label, folder: isFolder }));
   }
 
   /** Call when files were created or deleted. */

@@ -1,7 +1,7 @@
 import { cut } from '../paging.ts';
 import type { Ranking } from './rank.ts';
 
-const MAX_LINE_CHARS = 160;
+export const MAX_LINE_CHARS = 160;
 const MAX_LINES_SCORED = 2000;
 const DECLARED =
   /\b(?:function\*?|class|def|fn|func(?: \([^)]*\))?|interface|struct|enum|trait|type|module|#define|export (?:const|let))\s+([\w$]+)|^\s*(?:(?:public|private|protected|static|async|override)\s+)+(?:[\w<>[\]]+\s+)?([\w$]+)\s*[(<]|^\s*([\w$]+)\(.*\)(?::[^;]+)? \{\s*$|^([A-Z][A-Z_\d]+) =/;

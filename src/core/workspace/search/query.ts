@@ -13,8 +13,8 @@ export interface Query {
   /** In lower case. */
   terms: string[];
   pattern: string;
-  /** Whether the one term is to be found just as it was written. */
-  exact: boolean;
+  /** `exact`: the one term is the text as written. `loose`: its words, because that text is nowhere. */
+  reading: 'exact' | 'words' | 'loose';
 }
 
 const escape = (text: string): string => text.replace(/[\\.*+?^${}()|[\]]/g, '\\$&');
@@ -29,12 +29,12 @@ export function readQuery(written: string): Query[] {
     .map(escape)
     .join('|')})`;
   // Neighbouring terms match as one run, so that "retry after", `retryAfter` and `RETRY_AFTER` all count as a phrase.
-  const words = { terms, exact: false, pattern: terms.length > 1 ? `${any}(?:[a-z]{0,5}[ _.-]?${any})*` : any };
-  const exact = { terms: [text.toLowerCase()], exact: true, pattern: escape(text) };
+  const words = { terms, pattern: terms.length > 1 ? `${any}(?:[a-z]{0,5}[ _.-]?${any})*` : any };
+  const exact: Query = { terms: [text.toLowerCase()], reading: 'exact', pattern: escape(text) };
   if (!terms.length) return [exact];
   const prose =
     text === line && /^[\p{L}\p{N}' ,-]+[.?!]?$/u.test(text) && (text.includes(' ') || /^\p{Lu}?\p{Ll}+$/u.test(text));
-  return prose ? [words] : [exact, words];
+  return prose ? [{ ...words, reading: 'words' }] : [exact, { ...words, reading: 'loose' }];
 }
 
 function termsOf(text: string): string[] {

@@ -4,13 +4,16 @@ import type { Query } from './query.ts';
 const SIDE_FILE =
   /(?:^|[/._-])(?:tests?|specs?|__tests__|testdata|fixtures?|mocks?|examples?|samples?|bench(?:marks?)?|vendor|third_party|locales?|i18n|changelog|releases|generated)(?:[/._-]|$)/i;
 const MACHINE_FILE = /(?:[.-]lock(?:\.\w+)?|\.min\.\w+|\.(?:map|snap|svg|po|sum|d\.ts))$/i;
-const PROSE_FILE = /\.(?:md|mdx|rst|txt|html?|json|ya?ml|xml|csv|css)$/i;
+const PROSE_FILE = /\.(?:md|mdx|adoc|rst|txt|html?|json|ya?ml|xml|csv|css)$/i;
 const USUAL_BYTES = 12_000;
 
 export interface Candidate {
   place: Place;
   /** How often each term occurs, and last how often two stand side by side. */
   counts: number[];
+  /** What each term earns for being in the path: most in a short name. */
+  inPath: number[];
+  prior: number;
   score: number;
 }
 
@@ -31,7 +34,13 @@ export class Ranking {
       for (const term of terms) counts[term] = (counts[term] ?? 0) + 1;
       if (terms.length > 1) counts[length] = (counts[length] ?? 0) + (terms.length - 1) ** 2;
     }
-    this.candidates.set(labelOf(place), { place, counts, score: 0 });
+    const lower = place.relative.toLowerCase();
+    const nameStart = lower.lastIndexOf('/') + 1;
+    const inPath = this.query.terms.map((term) => {
+      if (lower.includes(term, nameStart)) return 0.5 + (0.5 * term.length) / (lower.length - nameStart);
+      return lower.includes(term) ? 0.35 : 0;
+    });
+    this.candidates.set(labelOf(place), { place, counts, inPath, prior: this.priorOf(place), score: 0 });
   }
 
   /** The indexes of the terms that are in `piece`. */
@@ -56,21 +65,17 @@ export class Ranking {
     this.weights = rarity.map((each) => each / total);
   }
 
-  score({ place, counts }: Candidate, bytes = USUAL_BYTES): number {
-    const lower = place.relative.toLowerCase();
-    const nameStart = lower.lastIndexOf('/') + 1;
+  score({ counts, inPath: credits, prior }: Candidate, bytes = USUAL_BYTES): number {
     const damping = 2 * (0.4 + (0.6 * bytes) / USUAL_BYTES);
     const saturated = (count = 0): number => count / (count + damping);
     let score = 0.5 * saturated(counts[this.weights.length]);
     let covered = 0;
-    this.query.terms.forEach((term, index) => {
-      const weight = this.weights[index] ?? 0;
-      const at = lower.lastIndexOf(term);
-      const inPath = at < 0 ? 0 : at < nameStart ? 0.35 : 0.5 + (0.5 * term.length) / (lower.length - nameStart);
+    this.weights.forEach((weight, index) => {
+      const inPath = credits[index] ?? 0;
       score += weight * (saturated(counts[index]) + inPath);
       if (inPath || counts[index]) covered += weight;
     });
-    return score * covered;
+    return score * covered * prior;
   }
 
   /** Tests, samples and generated files mention everything, and are seldom the answer unless asked for. */
@@ -81,6 +86,16 @@ export class Ranking {
   }
 }
 
-export function best<T extends { place: Place; score: number }>(items: T[]): T[] {
-  return items.sort((a, b) => b.score - a.score || (labelOf(a.place) < labelOf(b.place) ? -1 : 1));
+/** Scores the items anew and gives the top ones. Ties go by path, so the order of the scan does not matter. */
+export function best<T extends { place: Place; score: number }>(
+  items: T[],
+  count: number,
+  scoreOf: (item: T) => number,
+): T[] {
+  const scores = Float64Array.from(items, (item) => (item.score = scoreOf(item)));
+  const least = scores.sort().at(-count) ?? 0;
+  return items
+    .filter(({ score }) => score >= least)
+    .sort((a, b) => b.score - a.score || (labelOf(a.place) < labelOf(b.place) ? -1 : 1))
+    .slice(0, count);
 }

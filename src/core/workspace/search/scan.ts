@@ -9,7 +9,7 @@ import type { Files } from '../files.ts';
 import { ALWAYS_IGNORED } from '../ignore-rules.ts';
 import type { Privacy } from '../privacy.ts';
 import { findProgram } from '../programs.ts';
-import { pathOf, type Place } from '../roots.ts';
+import type { Place } from '../roots.ts';
 
 /** Counting further would not change a file's rank. */
 const MAX_LINES_PER_FILE = 200;
@@ -51,20 +51,25 @@ async function scanWithRipgrep(program: string, folder: Place, scan: Scan): Prom
   });
   let rest = '';
   let found = false;
-  const take = (block: string): void => {
-    const end = block.indexOf('\0');
-    if (end < 0) return;
-    found = true;
-    scan.onFile({ root, relative: block.slice('./'.length, end) }, block.slice(end + 1).split('\n'));
+  // Each file is its name, a NUL, one match to a line, and an empty line. A name may hold line breaks, but no NUL.
+  const take = (chunk: string): void => {
+    const text = rest + chunk;
+    let start = 0;
+    for (let nameEnd = text.indexOf('\0'); nameEnd >= 0; nameEnd = text.indexOf('\0', start)) {
+      const end = text.indexOf('\n\n', nameEnd);
+      if (end < 0) break;
+      const place = { root, relative: text.slice(start + './'.length, nameEnd) };
+      const pieces = text.slice(nameEnd + 1, end);
+      if (!pieces.includes(': WARNING: stopped searching binary file')) scan.onFile(place, pieces.split('\n'));
+      found = true;
+      start = end + 2;
+    }
+    rest = text.slice(start);
   };
-  child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
-    const blocks = (rest + chunk).split('\n\n');
-    rest = blocks.pop() ?? '';
-    blocks.forEach(take);
-  });
+  child.stdout.setEncoding('utf8').on('data', take);
   const [status] = await once(child, 'close').catch(() => []);
   scan.signal.throwIfAborted();
-  take(rest.replace(/\n$/, ''));
+  take('\n');
   // 1 is "no match"; 2 is also what one unreadable file gives.
   return found || status === 1;
 }
@@ -73,7 +78,7 @@ async function scanInProcess(folder: Place, { files, pattern, signal, onFile }: 
   let rested = performance.now();
   for (const entry of await walk(files.roots, [folder], MAX_ENTRIES)) {
     if (entry.isFolder || entry.isLink) continue;
-    const pieces = piecesIn(searchableText(pathOf(entry)) ?? '', pattern);
+    const pieces = piecesIn(searchableText(entry.path) ?? '', pattern);
     if (pieces.length) onFile(entry, pieces);
     if (performance.now() - rested < 10) continue;
     await breathe(undefined, { signal });

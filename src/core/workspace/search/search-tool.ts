@@ -4,18 +4,18 @@ import { optionalText, requiredText } from '../arguments.ts';
 import { topsOf } from '../file-index.ts';
 import type { Files } from '../files.ts';
 import { listMatching, meansEverything } from '../list-tool.ts';
-import { fitting } from '../paging.ts';
-import { consentFor, Privacy } from '../privacy.ts';
-import { labelOf, pathOf, type Place } from '../roots.ts';
-import type { BuiltinTool, CallContext, PreparedCall } from '../tool.ts';
-import { searchFolders, searchText, type Results } from './search.ts';
+import { Privacy } from '../privacy.ts';
+import { prepareReading } from '../read-tool.ts';
+import { labelOf } from '../roots.ts';
+import type { BuiltinTool } from '../tool.ts';
+import { report } from './report.ts';
+import { searchFolders, searchText, type Search } from './search.ts';
 
 const MAX_QUERY_CHARS = 500;
 const MAX_SECONDS = 20;
-const MAX_FILES = 8;
-const MAX_LINES = 16;
+const GLOB = /^[\w./*-]*\*\.[\w*]+$/;
 
-export function searchTool(files: () => Files): BuiltinTool {
+export function searchTool(open: () => Files): BuiltinTool {
   return {
     name: 'search_files',
     description: 'Find where words or a name occur in the workspace files.',
@@ -26,52 +26,48 @@ export function searchTool(files: () => Files): BuiltinTool {
     },
     readOnly: true,
     async prepare(args, context) {
-      const query = requiredText(args, 'query');
-      if (query.length > MAX_QUERY_CHARS) fail('query-too-long', 'That query is too long.', 'Search for a few words.');
-      files().requireRoots();
-      if (/^[\w./*-]*\*\.[\w*]+$/.test(query))
-        return { run: async () => ({ text: await listMatching(files(), query, context.maxChars) }) };
-      const written = optionalText(args, 'path');
-      if (meansEverything(written)) return inFolders(files(), topsOf(files().roots), query, context);
-      const found = await files().find(written);
-      if (!found.isFolder) return inFile(files(), found, query, context);
-      return inFolders(files(), [found], query, context);
-    },
-  };
-}
+      const { signal, maxChars } = context;
+      const written = requiredText(args, 'query');
+      if (written.length > MAX_QUERY_CHARS)
+        fail('query-too-long', 'That query is too long.', 'Search for a few words.');
+      const files = open();
+      files.requireRoots();
+      if (GLOB.test(written)) return { run: async () => ({ text: await listMatching(files, written, maxChars) }) };
 
-async function inFile(files: Files, place: Place, query: string, context: CallContext): Promise<PreparedCall> {
-  const { text } = await files.read(place, context.signal);
-  return {
-    approval: consentFor(place, new Privacy().whyPrivate(place, text), context.userTexts),
-    run: async () => render(searchText(place, text, query), query, context.maxChars),
-  };
-}
-
-function inFolders(files: Files, folders: Place[], query: string, { signal, maxChars }: CallContext): PreparedCall {
-  return {
-    async run() {
-      const timeout = AbortSignal.timeout(MAX_SECONDS * 1000);
-      try {
-        return render(await searchFolders(files, folders, query, AbortSignal.any([signal, timeout])), query, maxChars);
-      } catch (error) {
-        if (!timeout.aborted) throw error;
-        fail('search-timeout', `The search took more than ${MAX_SECONDS} seconds.`, 'Give a folder as path.');
+      // Of `src/**/*.ts`, the folder is used.
+      const where = optionalText(args, 'path').replace(/[^/\\]*\*.*/s, '');
+      const found = meansEverything(where) ? undefined : await files.tryFind(where);
+      if (found && !found.isFolder) {
+        return prepareReading(files, found, context, ({ text }) =>
+          report(searchText(found, text, written), written, maxChars),
+        );
       }
+      const why = found && new Privacy().whyHidden(found, true);
+      if (found && why)
+        fail('private-folder', `${labelOf(found)} ${why}, so it is not searched.`, 'Give one file as path.');
+      // Small models make up a folder for this argument. Unless it is outside, the whole workspace serves them better.
+      const madeUp = !found && !meansEverything(where);
+      if (madeUp && files.isOutside(where)) await files.find(where);
+      const folders = found ? [found] : topsOf(files.roots);
+      return {
+        async run() {
+          const output = await searchInTime({ files, folders, written, signal }, maxChars);
+          return madeUp
+            ? { ...output, text: `[There is no ${where}, so all files were searched.]\n${output.text}` }
+            : output;
+        },
+      };
     },
   };
 }
 
-function render({ hits, asAsked }: Results, query: string, maxChars: number): ToolOutput {
-  if (!hits.length) return { text: `Nothing matches "${query}". Try other words, or call list_files.` };
-  const top = hits.slice(0, MAX_FILES);
-  const blocks = top.map(({ place, lines }) => {
-    const shown = lines.slice(0, Math.floor(MAX_LINES / top.length));
-    return shown.map(({ number, text }) => `${labelOf(place)}:${number}: ${text}`).join('\n') || labelOf(place);
-  });
-  const shown = fitting(blocks, maxChars);
-  return {
-    text: (asAsked ? '' : `[Nothing has exactly "${query}". The nearest:]\n`) + shown.join('\n'),
-    references: top.slice(0, shown.length).map(({ place, lines }) => ({ path: pathOf(place), line: lines[0]?.number })),
-  };
+async function searchInTime(search: Search, maxChars: number): Promise<ToolOutput> {
+  const timeout = AbortSignal.timeout(MAX_SECONDS * 1000);
+  try {
+    const results = await searchFolders({ ...search, signal: AbortSignal.any([search.signal, timeout]) });
+    return report(results, search.written, maxChars);
+  } catch (error) {
+    if (!timeout.aborted) throw error;
+    fail('search-timeout', `The search took more than ${MAX_SECONDS} seconds.`, 'Give a folder as path.');
+  }
 }

@@ -1,95 +1,106 @@
-import { statSync } from 'node:fs';
-import { pathOf, type Place } from '../roots.ts';
+import { lstatSync } from 'node:fs';
 import type { Files } from '../files.ts';
 import { Privacy } from '../privacy.ts';
+import { labelOf, pathOf, type Place } from '../roots.ts';
 import { bestLines, type Line } from './lines.ts';
 import { readQuery, type Query } from './query.ts';
 import { best, Ranking } from './rank.ts';
 import { piecesIn, scanFolder } from './scan.ts';
 
 /** Each round looks more closely at fewer files. */
-const FILES_MEASURED = 300;
-const FILES_READ = 24;
+const FILES_MEASURED = 200;
+const FILES_READ = 20;
+/** How much a file's best line counts beside the file as a whole. */
+const LINE_WEIGHT = 0.6;
 
 export interface Hit {
   place: Place;
   score: number;
+  text: string;
   /** Best first; empty when only the path matches. */
   lines: Line[];
 }
 
 export interface Results {
   hits: Hit[];
-  /** False when the very text is nowhere, and these only have some of its words. */
-  asAsked: boolean;
+  /** Roughly, since only the best were opened. */
+  fileCount: number;
+  query: Query;
 }
 
-export async function searchFolders(
-  files: Files,
-  folders: Place[],
-  written: string,
-  signal: AbortSignal,
-): Promise<Results> {
-  for (const [attempt, query] of readQuery(written).entries()) {
-    const hits = await findHits(files, folders, query, written, signal);
-    if (hits.length) return { hits, asAsked: attempt === 0 };
+export interface Search {
+  files: Files;
+  folders: Place[];
+  written: string;
+  signal: AbortSignal;
+}
+
+export async function searchFolders(search: Search): Promise<Results | undefined> {
+  for (const query of readQuery(search.written)) {
+    const privacy = new Privacy();
+    const ranking = await gather(search, query, privacy);
+    const results = lookCloser(search, ranking, privacy);
+    if (results.hits.length) return results;
   }
-  return { hits: [], asAsked: true };
+  return undefined;
 }
 
-export function searchText(place: Place, text: string, written: string): Results {
-  for (const [attempt, query] of readQuery(written).entries()) {
+export function searchText(place: Place, text: string, written: string): Results | undefined {
+  for (const query of readQuery(written)) {
     const ranking = new Ranking(query);
     ranking.weigh(1);
     const lines = bestLines(text, ranking, written);
-    if (lines.length) return { hits: [{ place, score: 1, lines }], asAsked: attempt === 0 };
+    if (lines.length) return { hits: [{ place, score: 1, text, lines }], fileCount: 1, query };
   }
-  return { hits: [], asAsked: true };
+  return undefined;
 }
 
-async function findHits(
-  files: Files,
-  folders: Place[],
-  query: Query,
-  written: string,
-  signal: AbortSignal,
-): Promise<Hit[]> {
-  const privacy = new Privacy();
+/** Counts the terms in every file that the model may see: in its saved or unsaved text, and in its path. */
+async function gather({ files, folders, signal }: Search, query: Query, privacy: Privacy): Promise<Ranking> {
   const ranking = new Ranking(query);
-  const onFile = (place: Place, pieces: string[]): void => ranking.add(place, pieces);
+  const unconfirmed = new Map<string, Place>();
+  const onFile = (place: Place, pieces: string[]): void => {
+    ranking.add(place, pieces);
+    unconfirmed.set(labelOf(place), place);
+  };
   const scan = { files, privacy, pattern: query.pattern, signal, onFile };
-  const [entries] = await Promise.all([files.index.entries(), ...folders.map((folder) => scanFolder(folder, scan))]);
+  const [entries] = await Promise.all([files.index.recentEntries(), ...folders.map((each) => scanFolder(each, scan))]);
 
   const inPath = new RegExp(query.pattern, 'i');
-  const named: Place[] = [];
+  const starts = folders.map(({ root, relative }) => root.prefix + (relative && `${relative}/`));
   for (const entry of entries) {
-    if (entry.isFolder || entry.isLink || !folders.some((folder) => contains(folder, entry))) continue;
-    const unsaved = files.unsavedText(entry);
+    if (entry.isFolder || entry.isLink || !starts.some((start) => entry.label.startsWith(start))) continue;
+    const scanned = unconfirmed.delete(entry.label);
+    const unsaved = files.editor?.unsavedText(entry.path);
     if (unsaved !== undefined) ranking.add(entry, piecesIn(unsaved, query.pattern));
-    if (inPath.test(entry.relative)) named.push(entry);
+    else if (!scanned && inPath.test(entry.relative)) ranking.add(entry, []);
   }
-  for (const place of named) if (!ranking.candidates.has(place.root.prefix + place.relative)) ranking.add(place, []);
+  // What the index lacks is either new or hidden, and a hidden file must not even sway the order.
+  for (const [label, place] of unconfirmed) if (privacy.whyHidden(place)) ranking.candidates.delete(label);
   ranking.weigh(entries.length);
-
-  const all = [...ranking.candidates.values()];
-  for (const candidate of all) candidate.score = ranking.score(candidate) * ranking.priorOf(candidate.place);
-  const measured = best(all).slice(0, FILES_MEASURED);
-  for (const candidate of measured)
-    candidate.score =
-      ranking.score(candidate, statSync(pathOf(candidate.place), { throwIfNoEntry: false })?.size) *
-      ranking.priorOf(candidate.place);
-
-  const hits: Hit[] = [];
-  for (const { place, score } of best(measured)) {
-    if (hits.length === FILES_READ) break;
-    const text = files.quickText(place) ?? '';
-    if (privacy.whyPrivate(place, text)) continue;
-    const lines = bestLines(text, ranking, written);
-    if (lines.length || inPath.test(place.relative))
-      hits.push({ place, lines, score: score + 0.6 * (lines[0]?.score ?? 0) * ranking.priorOf(place) });
-  }
-  return best(hits);
+  return ranking;
 }
 
-const contains = (folder: Place, place: Place): boolean =>
-  folder.root === place.root && (!folder.relative || place.relative.startsWith(`${folder.relative}/`));
+function lookCloser({ files, written }: Search, ranking: Ranking, privacy: Privacy): Results {
+  const all = [...ranking.candidates.values()];
+  const measured = best(all, FILES_MEASURED, (each) => ranking.score(each));
+  const ordered = best(measured, FILES_MEASURED, (each) => {
+    const stats = lstatSync(pathOf(each.place), { throwIfNoEntry: false });
+    return stats ? ranking.score(each, stats.size) : 0;
+  });
+
+  const { query } = ranking;
+  const hits: Hit[] = [];
+  let fileCount = all.length;
+  for (const { place, score } of ordered) {
+    if (hits.length === FILES_READ) break;
+    const text = files.quickText(place) ?? '';
+    const lines = bestLines(text, ranking, written);
+    const matches = score > 0 && (lines.length > 0 || ranking.termsIn(place.relative).length > 0);
+    if (matches && !privacy.whyPrivate(place, text)) hits.push({ place, text, lines, score });
+    else fileCount--;
+  }
+  const withLine = ({ place, score, lines }: Hit): number =>
+    score + LINE_WEIGHT * (lines[0]?.score ?? 0) * ranking.priorOf(place);
+  return { hits: best(hits, FILES_READ, withLine), fileCount, query };
+}
