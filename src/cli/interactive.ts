@@ -57,9 +57,8 @@ async function greet(terminal: Terminal, chat: Chat): Promise<void> {
   screen.progress(`  built-in: ${host.workspace.tools.map(({ name }) => name).join(', ')}`);
   for (const server of servers) {
     const names = server.tools.filter(({ enabled }) => enabled).map(({ name }) => name);
-    screen.progress(
-      `  ${server.name}: ${names.length > 0 ? `${names.length} tools: ${oneLine(names.join(', '), 300)}` : describeState(server)}`,
-    );
+    const tools = `${names.length} ${names.length === 1 ? 'tool' : 'tools'}: ${oneLine(names.join(', '), 300)}`;
+    screen.progress(`  ${server.name}: ${names.length > 0 ? tools : describeState(server)}`);
   }
   const { title, turns } = chat.transcript;
   if (turns.length > 0) screen.progress(`Going on with "${title}".`);
