@@ -24,7 +24,9 @@ export async function arrangeConsent(options: Options, screen: Screen, keyboard?
       if (isAllowedByFlags(request, options)) return 'once';
       if (person) return person.approve(request, signal);
       const { name } = request.call;
-      const remedy = alwaysAsks(request) ? `${request.reason} No flag approves that.` : `Pass --allow ${name} or --yes.`;
+      const remedy = alwaysAsks(request)
+        ? `${request.reason} No flag approves that.`
+        : `Pass --allow ${name} or --yes.`;
       screen.note(`${name} was refused, since nobody is here to approve it. ${remedy}`, 'yellow');
       return 'deny';
     },

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import type { Chat } from '../core/chat/chat.ts';
+import type { Host } from '../core/host.ts';
 import { toProblem } from '../protocol/problem.ts';
 import { exchange, succeeded } from './exchange.ts';
 import type { Keyboard } from './keyboard.ts';
@@ -29,7 +30,9 @@ export async function chatInteractively(terminal: Terminal): Promise<number> {
       const sending = { ...terminal.sending, signal: AbortSignal.any([turn.signal, lifetime.signal]) };
       const result = await exchange({ ...terminal, sending }, chat, { text });
       failed ||= !succeeded(result);
-      if (result.kind === 'clear') {
+      if (text === '/help' && !terminal.options.json) {
+        screen.print('- `/history`: Print this chat\n- `/exit`, `/quit`: End it');
+      } else if (result.kind === 'clear') {
         chat = host.newChat();
         screen.progress('This is a new chat.');
       } else if (result.kind === 'model') {
@@ -63,8 +66,15 @@ async function greet(terminal: Terminal, chat: Chat): Promise<void> {
   const { title, turns } = chat.transcript;
   if (turns.length > 0) screen.progress(`Going on with "${title}".`);
   if (!keyboard) return;
-  keyboard.history = turns.map(({ message }) => printable(message.text).replaceAll('\n', ' ')).reverse();
+  keyboard.history = await earlierMessages(host);
   screen.progress('/help lists the commands. Ctrl-C stops an answer, and "exit" ends the chat.\n');
+}
+
+/** What was typed in this folder's last chat, newest first. */
+async function earlierMessages(host: Host): Promise<string[]> {
+  const id = await host.chats.latest();
+  const last = id ? await host.openChat(id).catch(() => undefined) : undefined;
+  return (last?.transcript.turns ?? []).map(({ message }) => printable(message.text).replaceAll('\n', ' ')).reverse();
 }
 
 async function* typedMessages(keyboard: Keyboard, chat: () => Chat): AsyncIterable<string> {

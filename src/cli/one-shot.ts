@@ -6,10 +6,7 @@ import { firstChat, type Terminal } from './terminal.ts';
 
 /** `pannier -p`. */
 export async function answerOnce(terminal: Terminal, prompt: string): Promise<number> {
-  const [message, chat] = await Promise.all([
-    readMessage(terminal, prompt),
-    firstChat(terminal),
-  ]);
+  const [message, chat] = await Promise.all([readMessage(terminal, prompt), firstChat(terminal)]);
   if (!message.text.trim()) fail('empty-prompt', 'The prompt is empty.', 'Give -p a question.');
   return succeeded(await exchange(terminal, chat, message)) ? 0 : 1;
 }

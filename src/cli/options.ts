@@ -109,6 +109,7 @@ export function parseArguments(argv: string[]): Invocation {
   const program = new Command('pannier')
     .description('Chat with a local Ollama model that can use the tools of any MCP server.')
     .version(version)
+    .configureHelp({ showGlobalOptions: true })
     .configureOutput({ writeErr: (text) => process.stderr.write(printable(text)) })
     .showHelpAfterError('Ask a question with: pannier -p "TEXT". For all options: pannier --help')
     .exitOverride(({ exitCode }) => process.exit(exitCode && USAGE_ERROR))

@@ -16,7 +16,7 @@ export async function connect({ host, screen, lifetime }: Terminal): Promise<Ser
 
 export function describeState({ enabled, state }: ServerStatus): string {
   if (!enabled) return 'switched off';
-  if (state.kind === 'failed') return `failed. ${formatProblem(state.problem)}`;
+  if (state.kind === 'failed') return `failed. ${state.problem.message} ${state.problem.remedy}`;
   return { untrusted: 'not trusted', stopped: 'starts on first use', starting: 'starting', ready: 'ready' }[state.kind];
 }
 
@@ -44,7 +44,7 @@ export async function reportServers(terminal: Terminal): Promise<number> {
   else if (servers.length === 0) screen.print('No MCP servers are configured. Add one to mcp.json in this folder.');
   else {
     for (const server of servers) {
-      const { id, profile, summary, file, line, tools, prompts, resources } = server;
+      const { id, state, profile, summary, file, line, tools, prompts, resources } = server;
       const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
       screen.table(
         `${id}${profile ? ` (profile ${profile})` : ''}: ${describeState(server)}`,
@@ -52,6 +52,7 @@ export async function reportServers(terminal: Terminal): Promise<number> {
           ['runs', summary],
           ['from', line ? `${file}:${line}` : file],
           ['tools', tools.length > 0 ? `${tools.length}, ${tokens} tokens in all` : ''],
+          ['detail', state.kind === 'failed' ? oneLine(state.problem.detail ?? '', 2000) : ''],
           ['prompts', prompts.map(({ name }) => name).join(', ')],
           ['resources', oneLine(resources.map(({ uri }) => uri).join(', '), 300)],
         ].filter(([, value]) => value),

@@ -56,8 +56,9 @@ export class Screen {
     if (!this.quiet) this.note(text, style);
   }
 
-  problem(problem: Problem, style: Style = 'red'): void {
+  problem({ detail, ...problem }: Problem, style: Style = 'red'): void {
     this.note(formatProblem(problem), style);
+    if (detail) this.note(detail.replace(/^/gm, '  '), 'dim');
   }
 
   /** Waits while a question is open, so that nothing comes between the question and its answer. */

@@ -18,8 +18,13 @@ export function settingsFrom(options: Options): Settings {
     stop: options.stopSequences,
   };
   return {
-    model, temperature, window, thinking, messageWindow, shareRoots,
- ollamaUrl: ollamaUrlFrom(options),
+    model,
+    temperature,
+    window,
+    thinking,
+    messageWindow,
+    shareRoots,
+    ollamaUrl: ollamaUrlFrom(options),
     maxSteps: maxSteps === 0 ? Infinity : maxSteps,
     systemPrompt: options.systemPrompt && textOrFile(options.systemPrompt),
     options: Object.fromEntries(Object.entries(sampling).filter(([, value]) => value !== undefined)),
@@ -27,7 +32,7 @@ export function settingsFrom(options: Options): Settings {
 }
 
 export function sourcesFrom(options: Options): ConfigSources {
- const { config } = options;
+  const { config } = options;
   const folders = [process.cwd()];
   // The flag wins over a profile's endpoint, as the variable does.
   const env = { ...process.env, OLLAMA_ENDPOINT: ollamaUrlFrom(options) };
@@ -48,7 +53,7 @@ export function resolvePath(typed: string): string {
 }
 
 function ollamaUrlFrom({ ollamaUrl }: Options): string | undefined {
- return ollamaUrl || process.env.OLLAMA_ENDPOINT || undefined;
+  return ollamaUrl || process.env.OLLAMA_ENDPOINT || undefined;
 }
 
 function textOrFile(value: string): string {

@@ -23,7 +23,8 @@ export interface Terminal {
 }
 
 export async function openTerminal(options: Options, screen: Screen, lifetime: Lifetime): Promise<Terminal> {
-  const attended = process.stdin.isTTY && process.stderr.isTTY && !options.unattended;
+  const stdinIsData = options.prompt === '-' || options.stdin;
+  const attended = process.stdin.isTTY && process.stderr.isTTY && !stdinIsData && !options.unattended;
   const keyboard = attended ? new (await import('./keyboard.ts')).Keyboard(screen, lifetime.signal) : undefined;
   const { prompts, approve } = await arrangeConsent(options, screen, keyboard);
   const settings = settingsFrom(options);
@@ -56,7 +57,8 @@ export async function firstChat({ host, options, screen }: Terminal): Promise<Ch
   const { problems, servers, profiles } = await host.config();
   const named = options.config && resolvePath(options.config);
   const problem = named && problems.find(({ file }) => file === named);
-  if (problem && ![...servers, ...profiles].some(({ origin }) => origin.file === named)) throw new ProblemError(problem);
+  if (problem && ![...servers, ...profiles].some(({ origin }) => origin.file === named))
+    throw new ProblemError(problem);
   if (!options.continue) return host.newChat();
   const last = await host.chats.latest();
   if (!last) screen.note('This folder has no earlier chat, so this is a new one.', 'yellow');

@@ -57,15 +57,13 @@ export async function summariseConfig({ host, config, environment, models, optio
     configFile: environment.variables.MCP_CONFIG_PATH ?? null,
     defaultModel: await models.resolve(),
     models: await models.names(),
-    servers: host.servers
-      .statuses()
-      .map(({ name, profile, summary, enabled, state }) => ({
-        name,
-        model: profile,
-        summary,
-        enabled,
-        state: state.kind,
-      })),
+    servers: host.servers.statuses().map(({ name, profile, summary, enabled, state }) => ({
+      name,
+      model: profile,
+      summary,
+      enabled,
+      state: state.kind,
+    })),
     root: options.folders[0] ?? null,
     problems: config.problems,
   };

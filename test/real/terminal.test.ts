@@ -10,7 +10,8 @@ describe('pannier -p, with real weights', function () {
   afterEach(cleanUp);
 
   it('reads a file through a tool and answers from it', async function () {
-    if (!PANNIER_TEST_OLLAMA || !PANNIER_TEST_MODEL) skip(this, 'no real Ollama: set PANNIER_TEST_OLLAMA and PANNIER_TEST_MODEL');
+    if (!PANNIER_TEST_OLLAMA || !PANNIER_TEST_MODEL)
+      skip(this, 'no real Ollama: set PANNIER_TEST_OLLAMA and PANNIER_TEST_MODEL');
     const cwd = scratch({
       'notes.txt': 'The lighthouse on Skerry Point needs a new lamp. The keeper will fit it on Tuesday.',
       'mcp.json': servers({ filesystem: { command: process.execPath, args: [FILESYSTEM, '.'] } }),
@@ -20,9 +21,15 @@ describe('pannier -p, with real weights', function () {
     const env = environment({ OLLAMA_HOST: PANNIER_TEST_OLLAMA });
     const { code, stdout, stderr } = await watch(spawn(process.execPath, args, { cwd, env })).ended;
     assert.equal(code, 0, stderr);
-    const events = stdout.trimEnd().split('\n').map((line) => JSON.parse(line));
+    const events = stdout
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line));
     const answer = events.findLast(({ type }) => type === 'reply').text;
-    assert.ok(events.some(({ type, output }) => type === 'call-ended' && output.text.includes('Skerry Point')), answer);
+    assert.ok(
+      events.some(({ type, output }) => type === 'call-ended' && output.text.includes('Skerry Point')),
+      answer,
+    );
     assert.match(answer, /lighthouse|lamp/i);
   });
 });

@@ -45,7 +45,10 @@ describe('pannier for bots', () => {
   it("runs the OpenClaw skill's command, with the message as data", async function () {
     if (process.platform === 'win32') skip(this, "the skill's command needs a POSIX shell");
     const name = 'it\'s $(touch ran) "odd".txt';
-    const { cwd, env, has, sent, ollama } = await setUp({ [`files/${name}`]: 'Odd content.', 'files/.env': 'KEY=hunter22' }, summarise);
+    const { cwd, env, has, sent, ollama } = await setUp(
+      { [`files/${name}`]: 'Odd content.', 'files/.env': 'KEY=hunter22' },
+      summarise,
+    );
     cpSync('examples/openclaw/pannier', cwd, { recursive: true });
     writeFileSync(path.join(cwd, 'pannier'), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"`, { mode: 0o755 });
     const command = /```sh\n(.*)/.exec(readFileSync(path.join(cwd, 'SKILL.md'), 'utf8'))![1]!.replace('{baseDir}', cwd);

@@ -23,7 +23,9 @@ function openPty({ cwd, env }: { cwd: string; env: Record<string, string> }, ...
 }
 
 let found: string | undefined;
-const python = () => (found ??= spawnSync('python3', ['-c', 'import pty, sys; print(sys.executable)'], { encoding: 'utf8' }).stdout?.trim() ?? '');
+const python = () =>
+  (found ??=
+    spawnSync('python3', ['-c', 'import pty, sys; print(sys.executable)'], { encoding: 'utf8' }).stdout?.trim() ?? '');
 
 describe('the terminal chat, through a pty', function () {
   before(function () {
@@ -32,7 +34,12 @@ describe('the terminal chat, through a pty', function () {
   afterEach(cleanUp);
 
   it('asks for trust and approval, streams, stops at Ctrl-C and recalls history', async () => {
-    const script = [call('act', { what: 'the thing' }), { content: ['It is **do', 'ne**.'] }, { content: 'Once upon', hang: true }, 'Short.'];
+    const script = [
+      call('act', { what: 'the thing' }),
+      { content: ['It is **do', 'ne**.'] },
+      { content: 'Once upon', hang: true },
+      'Short.',
+    ];
     const place = await setUp({ 'mcp.json': servers({ stubborn: STUBBORN }) }, script);
     const pty = openPty(place);
     await pty.at(/stubborn-server\.mjs[^]*\[y\/N\]: /);
@@ -53,7 +60,11 @@ describe('the terminal chat, through a pty', function () {
   });
 
   it('shows a diff, takes no answer typed before the question, and respects NO_COLOR', async () => {
-    const edit = { content: ['Let ', 'me ', 'see', '.'], delayMs: 100, ...call('edit_file', { path: 'a.txt', old_text: 'one', new_text: 'two' }) };
+    const edit = {
+      content: ['Let ', 'me ', 'see', '.'],
+      delayMs: 100,
+      ...call('edit_file', { path: 'a.txt', old_text: 'one', new_text: 'two' }),
+    };
     const place = await setUp({ 'a.txt': 'one\n' }, [edit, 'Left alone.']);
     place.env.NO_COLOR = '1';
     const pty = openPty(place);
@@ -70,9 +81,22 @@ describe('the terminal chat, through a pty', function () {
   it("asks for a hidden input, a server's form and its sampling request", async () => {
     const everything = { command: process.execPath, args: [EVERYTHING], env: { KEY: '${input:key}' } };
     const inputs = [{ id: 'key', type: 'promptString', description: 'Your key', password: true }];
-    const script = [call('trigger-sampling-request', { prompt: 'Name a bird' }), 'A wren.', call('trigger-elicitation-request'), 'Done.'];
+    const script = [
+      call('trigger-sampling-request', { prompt: 'Name a bird' }),
+      'A wren.',
+      call('trigger-elicitation-request'),
+      'Done.',
+    ];
     const place = await setUp({ 'my.json': JSON.stringify({ inputs, servers: { everything } }) }, script);
-    const pty = openPty(place, '--config', 'my.json', '--allow', 'trigger-sampling-request,trigger-elicitation-request', '-p', 'Use everything');
+    const pty = openPty(
+      place,
+      '--config',
+      'my.json',
+      '--allow',
+      'trigger-sampling-request,trigger-elicitation-request',
+      '-p',
+      'Use everything',
+    );
     await pty.at(/Your key[^]*key: /, 'hunter22\r');
     await pty.at(/Name a bird\s+Allow\?.*: /, 'y\r');
     await pty.at(/Go on\?.*: /, 'y\r');
@@ -81,6 +105,14 @@ describe('the terminal chat, through a pty', function () {
     await pty.ended.finally(() => clearInterval(skipOptionalFields));
     assert.match(place.sent(), /A wren.*Ada/);
     assert.doesNotMatch(pty.stdout, /hunter22/);
+  });
+
+  it('leaves no server running when its terminal is closed', async () => {
+    const place = await setUp({ 'mcp.json': servers({ stubborn: STUBBORN }) });
+    const pty = openPty(place, '--trust');
+    await pty.at(PROMPT);
+    pty.child.kill();
+    await assertGone(place.read('pid'));
   });
 
   it('sends nothing to a cloud model after a no', async () => {
@@ -95,7 +127,12 @@ describe('the terminal chat, through pipes', () => {
   afterEach(cleanUp);
 
   it('takes a message a line, never as an approval, and ends with stdin', async () => {
-    const { pipe, has, read, sent } = await setUp({ 'mcp.json': servers({ stubborn: STUBBORN }) }, [call('act'), 'One.', 'Two.', 'Three.']);
+    const { pipe, has, read, sent } = await setUp({ 'mcp.json': servers({ stubborn: STUBBORN }) }, [
+      call('act'),
+      'One.',
+      'Two.',
+      'Three.',
+    ]);
     const { code, stdout } = await pipe('Use act\r\ny\r\n/clear\r\nAfresh', '--trust');
     assert.deepEqual([code, stdout, has('acted')], [0, 'One.\nTwo.\nThree.\n', false]);
     assert.doesNotMatch(sent(), /Use act/);

@@ -3,14 +3,24 @@ import { readFileSync } from 'node:fs';
 import { until } from '../../support/scratch.ts';
 import { assertGone, call, cleanUp, FILESYSTEM, SAMPLE, servers, setUp, STUBBORN } from './pannier.ts';
 
-const jsonLines = (text: string) => text.trimEnd().split('\n').map((line) => JSON.parse(line));
+const jsonLines = (text: string) =>
+  text
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 describe('pannier -p', () => {
   afterEach(cleanUp);
 
   it('answers through a real server, with only the final answer on stdout', async () => {
-    const files = { 'notes.txt': 'Plant the tulips.', 'my.json': servers({ fs: { command: process.execPath, args: [FILESYSTEM, '.'] } }) };
-    const { run, sent } = await setUp(files, [{ content: 'Let me look.', ...call('read_text_file', { path: 'notes.txt' }) }, { content: ['It is ', 'about **tulips**.'] }]);
+    const files = {
+      'notes.txt': 'Plant the tulips.',
+      'my.json': servers({ fs: { command: process.execPath, args: [FILESYSTEM, '.'] } }),
+    };
+    const { run, sent } = await setUp(files, [
+      { content: 'Let me look.', ...call('read_text_file', { path: 'notes.txt' }) },
+      { content: ['It is ', 'about **tulips**.'] },
+    ]);
     const { code, stdout, stderr } = await run('--config', 'my.json', '-p', 'Read notes.txt with read_text_file');
     assert.equal(stdout, 'It is about **tulips**.\n');
     assert.equal(code, 0);
@@ -84,7 +94,12 @@ describe('pannier -p', () => {
   });
 
   it('makes an edit with --yes, but reads no secret and changes no config', async () => {
-    const script = [call('edit_file', { path: 'a.txt', old_text: 'one', new_text: 'two' }), call('read_file', { path: '.env' }), call('edit_file', { path: '.mcp.json', old_text: '', new_text: '{}' }), 'Done.'];
+    const script = [
+      call('edit_file', { path: 'a.txt', old_text: 'one', new_text: 'two' }),
+      call('read_file', { path: '.env' }),
+      call('edit_file', { path: '.mcp.json', old_text: '', new_text: '{}' }),
+      'Done.',
+    ];
     const { run, read, has, sent } = await setUp({ 'a.txt': 'one', '.env': 'KEY=hunter22' }, script);
     await run('--yes', '-p', 'Edit a.txt');
     assert.deepEqual([read('a.txt'), has('.mcp.json')], ['two', false]);
@@ -94,13 +109,25 @@ describe('pannier -p', () => {
   it("takes mcphost's and MCP Host's flags", async () => {
     const { run, ollama, read, sent, env } = await setUp({ 'rules.md': 'Speak like a pirate.' }, () => 'Arr.');
     delete env.OLLAMA_HOST;
-    const flags = '--model ollama/scripted:latest --system-prompt rules.md --max-steps 0 --temperature 0.2 --top-k 5 --window 4096 --compact';
+    const flags =
+      '--model ollama/scripted:latest --system-prompt rules.md --max-steps 0 --temperature 0.2 --top-k 5 --window 4096 --compact';
     assert.equal((await run(...flags.split(' '), '--provider-url', ollama.url, '-p', 'Who are you?')).stdout, 'Arr.\n');
     const { temperature, top_k, num_ctx } = ollama.requests[0].options;
     assert.deepEqual([temperature, top_k, num_ctx], [0.2, 5, 4096]);
     assert.match(sent(), /Speak like a pirate/);
-    await run(...'--provider ollama --ollama-model scripted --save-config --continue --message-window 1'.split(' '), '--ollama-url', ollama.url, '--trust', '-p', 'Again?');
-    assert.deepEqual(JSON.parse(read('config.json')).llmProvider, { type: 'ollama', model: 'scripted', url: ollama.url });
+    await run(
+      ...'--provider ollama --ollama-model scripted --save-config --continue --message-window 1'.split(' '),
+      '--ollama-url',
+      ollama.url,
+      '--trust',
+      '-p',
+      'Again?',
+    );
+    assert.deepEqual(JSON.parse(read('config.json')).llmProvider, {
+      type: 'ollama',
+      model: 'scripted',
+      url: ollama.url,
+    });
     assert.equal(ollama.requests.length, 2);
     assert.doesNotMatch(sent(), /Who are you/);
   });
@@ -109,22 +136,45 @@ describe('pannier -p', () => {
     const sum = (b: number) => ({ name: 'add_numbers', arguments: { a: 1, b } });
     const { run } = await setUp({ 'mcp.json': servers({ sample: SAMPLE }) }, [{ calls: [sum(1), sum(2)] }, 'Two.']);
     const events = jsonLines((await run('--trust', '--single-turn', '--json', '-p', 'Add 1 and 1')).stdout);
-    assert.deepEqual(events.filter(({ outcome }) => outcome === 'ok').map(({ output }) => output.text), ['2']);
+    assert.deepEqual(
+      events.filter(({ outcome }) => outcome === 'ok').map(({ output }) => output.text),
+      ['2'],
+    );
   });
 
   it('lets no escape sequence or secret through, from any source', async () => {
     const NOISE = '\x1b]0;title\x07\x9b2J\r';
     const stubborn = { ...STUBBORN, env: { NOISE, API_TOKEN: 'tok-1234567890' } };
     const files = { 'mcp.json': servers({ stubborn, [`bad${NOISE}`]: {}, missing: { command: `no${NOISE}` } }) };
-    const { run } = await setUp(files, ({ messages }) => messages.at(-1).role === 'user' ? { calls: [{ name: 'act', arguments: { what: NOISE } }, { name: 'read_file', arguments: { path: NOISE } }] } : { content: ['Red \x1b', '[31m', NOISE] });
-    const commands = [['-p', 'Use act'], ['-p', 'Use act', '--json'], ['tools'], ['servers'], ['servers', '--json'], [`--${NOISE}`]];
+    const { run } = await setUp(files, ({ messages }) =>
+      messages.at(-1).role === 'user'
+        ? {
+            calls: [
+              { name: 'act', arguments: { what: NOISE } },
+              { name: 'read_file', arguments: { path: NOISE } },
+            ],
+          }
+        : { content: ['Red \x1b', '[31m', NOISE] },
+    );
+    const commands = [
+      ['-p', 'Use act'],
+      ['-p', 'Use act', '--json'],
+      ['tools'],
+      ['servers'],
+      ['servers', '--json'],
+      [`--${NOISE}`],
+    ];
     const results = await Promise.all(commands.map((args) => run('--trust', '--yes', '--debug', ...args)));
     for (const { stdout, stderr } of results) assert.doesNotMatch(stdout + stderr, /[^\P{Cc}\n\t]|tok-1234567890/u);
     assert.match(results[0]!.stdout, /^Red \\u001b\[31m/);
     assert.match(results[0]!.stderr, /Started\.[^]*Acted\./);
   });
 
-  for (const [way, code] of [['SIGINT', 130], ['SIGTERM', 143], ['a closed stdout', 141]] as const) {
+  for (const [way, code] of [
+    ['SIGINT', 130],
+    ['SIGTERM', 143],
+    ['a closed stdout', 141],
+  ] as const) {
     it(`ends at ${way} and leaves no server running`, async () => {
       const endless = { content: Array.from({ length: 500 }, (_, index) => `${index} `), delayMs: 20, hang: true };
       const { start, read, ollama } = await setUp({ 'mcp.json': servers({ stubborn: STUBBORN }) }, [endless]);
@@ -140,12 +190,20 @@ describe('pannier -p', () => {
   it('loads no MCP library before the first call of a tool', async () => {
     const hook = `import { register } from 'node:module'; register('./log.mjs', import.meta.url);`;
     const log = `import { appendFileSync } from 'node:fs'; export function load(url, context, next) { appendFileSync('loaded', url + '\\n'); return next(url, context); }`;
-    const { run, env, read } = await setUp({ 'mcp.json': servers({ sample: SAMPLE }), 'hook.mjs': hook, 'log.mjs': log }, ['Fine.']);
+    const { run, env, read } = await setUp(
+      { 'mcp.json': servers({ sample: SAMPLE }), 'hook.mjs': hook, 'log.mjs': log },
+      ['Fine.'],
+    );
     await run('--trust', 'tools');
     env.NODE_OPTIONS = '--import ./hook.mjs';
     assert.equal((await run('--trust', '-p', 'Add 2 and 3')).stdout, 'Fine.\n');
-    const files = read('loaded').split('\n').filter((url) => url.startsWith('file:'));
+    const files = read('loaded')
+      .split('\n')
+      .filter((url) => url.startsWith('file:'));
     assert.ok(files.some((url) => url.endsWith('cli.js')));
-    assert.deepEqual(files.filter((url) => /ZodError|notifications\/initialized/.test(readFileSync(new URL(url), 'utf8'))), []);
+    assert.deepEqual(
+      files.filter((url) => /ZodError|notifications\/initialized/.test(readFileSync(new URL(url), 'utf8'))),
+      [],
+    );
   });
 });

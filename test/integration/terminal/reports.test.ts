@@ -8,17 +8,29 @@ describe('pannier tools, servers and doctor', () => {
     const { run } = await setUp({ 'mcp.json': servers({ sample: SAMPLE }) });
     const all = JSON.parse((await run('tools', '--trust', '--json')).stdout);
     assert.deepEqual(
-      all.filter((tool: any) => tool.server === 'sample' && tool.tokens > 0).map((tool: any) => tool.name).sort(),
+      all
+        .filter((tool: any) => tool.server === 'sample' && tool.tokens > 0)
+        .map((tool: any) => tool.name)
+        .sort(),
       ['add_numbers', 'count_words', 'get_current_time', 'multiply_numbers', 'reverse_text', 'summarize_text'],
     );
-    assert.match((await run('--trust', 'tools', '--for', 'Multiply 6 by 5')).stdout, /multiply_numbers +sample +\d+ tokens/);
+    assert.match(
+      (await run('--trust', 'tools', '--for', 'Multiply 6 by 5')).stdout,
+      /multiply_numbers +sample +\d+ tokens/,
+    );
     assert.doesNotMatch((await run('--trust', 'tools', '--for', 'hello')).stdout, /sample/);
   });
 
   it('names the server that fails, and exits non-zero', async () => {
-    const { run } = await setUp({ 'mcp.json': servers({ sample: SAMPLE, lost: { command: 'no-such-command' } }) }, () => 'Hello.');
+    const { run } = await setUp(
+      { 'mcp.json': servers({ sample: SAMPLE, lost: { command: 'no-such-command' } }) },
+      () => 'Hello.',
+    );
     const untrusted = JSON.parse((await run('servers', '--json')).stdout);
-    assert.deepEqual(untrusted.map((server: any) => server.state.kind), ['untrusted', 'untrusted']);
+    assert.deepEqual(
+      untrusted.map((server: any) => server.state.kind),
+      ['untrusted', 'untrusted'],
+    );
     const [listed, checked] = await Promise.all([run('servers', '--trust'), run('doctor', '--trust')]);
     assert.match(listed.stdout, /lost: failed.*no-such-command/);
     assert.match(checked.stdout, /✓ Ollama[^]*✗ .*lost.*no-such-command/);

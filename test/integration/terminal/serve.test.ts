@@ -6,21 +6,35 @@ import { until } from '../../support/scratch.ts';
 import { assertGone, call, CLI, cleanUp, later, SAMPLE, servers, setUp, STUBBORN } from './pannier.ts';
 
 const TOKEN = 'tok-1234567890';
-const MODELS = { models: [{ name: 'scripted:latest' }, { name: 'private:latest' }, { name: 'big:cloud', remote: true }] };
+const MODELS = {
+  models: [{ name: 'scripted:latest' }, { name: 'private:latest' }, { name: 'big:cloud', remote: true }],
+};
 const HIVE = {
   'hive.json': JSON.stringify({
     defaultModel: 'maths',
     models: [
-      { name: 'doer', model: 'scripted', mcps: [{ name: 'stubborn', ...STUBBORN, args: [...STUBBORN.args, '--token', TOKEN], env: { API_TOKEN: TOKEN } }] },
+      {
+        name: 'doer',
+        model: 'scripted',
+        mcps: [
+          { name: 'stubborn', ...STUBBORN, args: [...STUBBORN.args, '--token', TOKEN], env: { API_TOKEN: TOKEN } },
+        ],
+      },
       { name: 'maths', model: 'scripted', temperature: 0.1, maxTokens: 99, mcps: [{ name: 'sample', ...SAMPLE }] },
     ],
   }),
 };
 
-async function connect({ cwd, env }: { cwd: string; env: Record<string, string> }, args: string[] = [], answer?: (message: string) => any) {
+async function connect(
+  { cwd, env }: { cwd: string; env: Record<string, string> },
+  args: string[] = [],
+  answer?: (message: string) => any,
+) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities: answer ? { elicitation: {} } : {} });
   if (answer) client.setRequestHandler(ElicitRequestSchema, ({ params }) => answer(params.message));
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'serve', ...args], cwd, env, stderr: 'ignore' }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [CLI, 'serve', ...args], cwd, env, stderr: 'ignore' }),
+  );
   later(() => client.close());
   async function use(name: string, args = {}, options = {}): Promise<any> {
     const result: any = await client.callTool({ name, arguments: args }, undefined, options);
@@ -38,7 +52,7 @@ const names = (list: { name: string }[]) => list.map(({ name }) => name);
 describe('pannier serve', () => {
   afterEach(cleanUp);
 
-  it("describes the profiles, and runs each with its own servers only", async () => {
+  it('describes the profiles, and runs each with its own servers only', async () => {
     const place = await setUp(HIVE, [call('multiply_numbers', { a: 6, b: 7 }), 'It is 42.', 'ready'], MODELS);
     place.env.MCP_CONFIG_PATH = 'hive.json';
     const { client, use, read } = await connect(place);
@@ -53,7 +67,11 @@ describe('pannier serve', () => {
     await until(async () => (await use('get_loading_status')).models.some((model: any) => model.preload === 'loaded'));
 
     const progress: string[] = [];
-    const result = await use('query_model', { prompt: 'Multiply 6 by 7 and act' }, { onprogress: (update: any) => progress.push(update.message) });
+    const result = await use(
+      'query_model',
+      { prompt: 'Multiply 6 by 7 and act' },
+      { onprogress: (update: any) => progress.push(update.message) },
+    );
     assert.deepEqual([result.response, result.model, result.toolCalls[0].outcome], ['It is 42.', 'maths', 'ok']);
     assert.ok(result.responseTimeMs > 0 && progress.some((message) => /Reading/.test(message)));
     const [{ options, ...request }] = place.ollama.requests;
@@ -92,35 +110,63 @@ describe('pannier serve', () => {
     assert.equal((await use('query_model', { prompt: 'Which colour?', sessionId })).model, 'private:latest');
     assert.match(place.sent(), /I like teal.*Noted.*Which colour/);
     const session = await use('get_session', { sessionId });
-    assert.deepEqual([session.title, ...session.messages.map((message: any) => message.content)], ['Colours', 'I like teal', 'Noted.', 'Which colour?', 'Teal.']);
+    assert.deepEqual(
+      [session.title, ...session.messages.map((message: any) => message.content)],
+      ['Colours', 'I like teal', 'Noted.', 'Which colour?', 'Teal.'],
+    );
     const other = await use('query_model', { prompt: 'Another', createSession: true });
     assert.deepEqual(await use('delete_session', { sessionId }), { deleted: 1 });
-    assert.deepEqual((await use('list_sessions')).sessions.map((one: any) => one.sessionId), [other.sessionId]);
+    assert.deepEqual(
+      (await use('list_sessions')).sessions.map((one: any) => one.sessionId),
+      [other.sessionId],
+    );
     assert.deepEqual(await use('clear_sessions'), { deleted: 1 });
     await place.run('--continue', '-p', 'And now?');
     assert.match(place.sent(), /My own question/);
   });
 
   it('puts a call to the client, refuses when it cannot ask, and takes --allow', async () => {
-    const place = await setUp(HIVE, ({ messages }) => (messages.at(-1).role === 'user' ? call('act', { what: 'the thing' }) : 'Done.'));
-    const outcome = async ({ use }: any) => (await use('query_model', { model: 'doer', prompt: 'Use act' })).toolCalls[0].outcome;
+    const place = await setUp(HIVE, ({ messages }) =>
+      messages.at(-1).role === 'user' ? call('act', { what: 'the thing' }) : 'Done.',
+    );
+    const outcome = async ({ use }: any) =>
+      (await use('query_model', { model: 'doer', prompt: 'Use act' })).toolCalls[0].outcome;
     const config = ['--config', 'hive.json'];
     const asked: string[] = [];
-    const asking = await connect(place, config, (message) => (asked.push(message) === 1 ? { action: 'decline' } : { action: 'accept', content: {} }));
-    assert.deepEqual([await outcome(await connect(place, config)), await outcome(asking), place.has('acted')], ['denied', 'denied', false]);
+    const asking = await connect(place, config, (message) =>
+      asked.push(message) === 1 ? { action: 'decline' } : { action: 'accept', content: {} },
+    );
+    assert.deepEqual(
+      [await outcome(await connect(place, config)), await outcome(asking), place.has('acted')],
+      ['denied', 'denied', false],
+    );
     assert.match(asked[0]!, /"what": "the thing"/);
-    assert.deepEqual([await outcome(asking), await outcome(await connect(place, [...config, '--allow', 'act']))], ['ok', 'ok']);
+    assert.deepEqual(
+      [await outcome(asking), await outcome(await connect(place, [...config, '--allow', 'act']))],
+      ['ok', 'ok'],
+    );
   });
 
   it('answers 20 queries at once, each with its own answer, and those of one session in order', async () => {
-    const place = await setUp({}, ({ messages }) => ({ content: ['Echo ', /number \d+/.exec(messages.at(-1).content)![0]], delayMs: 5 }));
+    const place = await setUp({}, ({ messages }) => ({
+      content: ['Echo ', /number \d+/.exec(messages.at(-1).content)![0]],
+      delayMs: 5,
+    }));
     const { use } = await connect(place);
     const { sessionId } = await use('create_session', { modelName: 'scripted', title: 'Shared' });
     const prompts = Array.from({ length: 20 }, (_, index) => `number ${index}`);
-    const results = await Promise.all(prompts.map((prompt, index) => use('query_model', { prompt, ...(index % 2 && { sessionId }) })));
-    assert.deepEqual(results.map(({ response }) => response), prompts.map((prompt) => `Echo ${prompt}`));
+    const results = await Promise.all(
+      prompts.map((prompt, index) => use('query_model', { prompt, ...(index % 2 && { sessionId }) })),
+    );
+    assert.deepEqual(
+      results.map(({ response }) => response),
+      prompts.map((prompt) => `Echo ${prompt}`),
+    );
     const contents = (await use('get_session', { sessionId })).messages.map((message: any) => message.content);
-    assert.deepEqual(contents, prompts.filter((_, index) => index % 2).flatMap((prompt) => [prompt, `Echo ${prompt}`]));
+    assert.deepEqual(
+      contents,
+      prompts.filter((_, index) => index % 2).flatMap((prompt) => [prompt, `Echo ${prompt}`]),
+    );
   });
 
   it('cancels a query, and does not delete its session meanwhile', async () => {
@@ -137,9 +183,17 @@ describe('pannier serve', () => {
   });
 
   it('needs trust for a .env, and does not fall back to the installed models', async () => {
-    const place = await setUp({ ...HIVE, '.env': '\ufeffMCP_CONFIG_PATH=hive.json\r\nDEBUG=true\r\n', 'broken.json': '{"models": [' });
+    const place = await setUp({
+      ...HIVE,
+      '.env': '\ufeffMCP_CONFIG_PATH=hive.json\r\nDEBUG=true\r\n',
+      'broken.json': '{"models": [',
+    });
     const list = async (...how: [string[]?, any?]) => (await connect(place, ...how)).use('list_models');
-    const [untrusted, trusted, broken] = await Promise.all([list(), list(['--trust']), list(['--config', 'broken.json'])]);
+    const [untrusted, trusted, broken] = await Promise.all([
+      list(),
+      list(['--trust']),
+      list(['--config', 'broken.json']),
+    ]);
     assert.equal(untrusted.error.code, 'config-untrusted');
     assert.deepEqual(names(trusted.models), ['doer', 'maths']);
     assert.match(broken.error.file, /broken\.json$/);
@@ -148,7 +202,9 @@ describe('pannier serve', () => {
   });
 
   it('ends with its stdin or at SIGTERM, and is never a server of Pannier', async () => {
-    const { run, start } = await setUp({ 'mcp.json': servers({ self: { command: process.execPath, args: [CLI, 'serve'] } }) });
+    const { run, start } = await setUp({
+      'mcp.json': servers({ self: { command: process.execPath, args: [CLI, 'serve'] } }),
+    });
     const [ended, listed] = await Promise.all([run('serve'), run('servers', '--trust')]);
     assert.deepEqual([ended.code, ended.stdout], [0, '']);
     assert.match(listed.stdout, /does not connect to its own server/);
