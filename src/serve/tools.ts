@@ -27,7 +27,7 @@ function tool<Shape extends z.ZodRawShape>(
   return {
     definition: { name, description, annotations, inputSchema },
     async run(service, args, call) {
-      const given = Object.entries(args ?? {}).filter(([key, value]) => value !== null);
+      const given = Object.entries(args ?? {}).filter(([, value]) => value !== null);
       const { data, error } = schema.safeParse(Object.fromEntries(given));
       if (data) return run(service, data, call);
       const faults = error?.issues.map(({ path, message }) => [...path, message].join(': ')).join('; ');
