@@ -10,7 +10,7 @@ import type { Problem } from '../../protocol/problem.ts';
 import type { RemoteTransport } from '../config/types.ts';
 import { toAddress } from './address.ts';
 import { waitAtMost, type Deadlines } from './deadlines.ts';
-import { connectionLost, httpStatusOf } from './failures.ts';
+import { connectionLost, explain, httpStatusOf } from './failures.ts';
 import { HttpClient } from './http-client.ts';
 import type { Attach, Link } from './link.ts';
 import { OAuthSession } from './oauth.ts';
@@ -78,15 +78,27 @@ export class HttpLink implements Link {
   }
 
   private async overStreamableHttp(attach: Attach): Promise<Client> {
+    const { id } = this.context.server;
+    let connected = false;
+    const fetch: FetchLike = async (url, init) => {
+      const response = await this.fetch(url, init).catch((error: unknown) => {
+        const problem = explain(id, error);
+        if (connected && problem.code === 'server-unreachable') this.lose(problem);
+        throw error;
+      });
+      // Some older servers accept the probe as if it were a notification, and no answer would ever come.
+      const isIgnored = response.status === 202 && new Headers(init?.headers).get('mcp-method') === 'server/discover';
+      return isIgnored ? new Response(response.body, { status: 400 }) : response;
+    };
     const open = (probe: boolean): Promise<Client> =>
-      attach((this.transport = new StreamableHTTPClientTransport(this.url, { fetch: this.fetch })), probe);
-    try {
-      return await open(true);
-    } catch (error) {
-      // Some older servers fail on a method that they do not know, or accept it and say nothing.
-      if ((httpStatusOf(error) ?? 0) < 500 && !/unusable reply/.test(String(error))) throw error;
-      return open(false);
-    }
+      attach((this.transport = new StreamableHTTPClientTransport(this.url, { fetch })), probe);
+    const client = await open(true).catch((error: unknown) => {
+      // Others fail on it, or answer it with nonsense.
+      const isBroken = (httpStatusOf(error) ?? 0) >= 500 || explain(id, error).code === 'server-protocol';
+      return isBroken ? open(false) : Promise.reject(error);
+    });
+    connected = true;
+    return client;
   }
 
   private async overSse(attach: Attach): Promise<Client> {

@@ -3,6 +3,8 @@ export const MESSAGE_BYTES = 100_000_000;
 
 export const TOOLS_PER_SERVER = 5000;
 export const TOOL_PAGES = 500;
+/** Levels of JSON in a tool's schema. */
+export const SCHEMA_DEPTH = 100;
 
 /** Prompts, resources and templates, each. */
 export const LISTED_ITEMS = 1000;

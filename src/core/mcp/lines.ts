@@ -1,7 +1,7 @@
 const NEWLINE = 0x0a;
 
 /** Of a line that is too long, this much of each end is kept. */
-const END_BYTES = 4096;
+const END_BYTES = 16 * 1024;
 
 /** Cuts a byte stream into lines, in linear time and in bounded memory, which `readline` does not promise. */
 export class LineSplitter {

@@ -36,14 +36,9 @@ export async function readTools(
     const message = `The server "${server.id}" lists ${byName.size} tools, and the limit is ${TOOLS_PER_SERVER}.`;
     fail('too-many-tools', message, 'Set the server up to offer fewer.');
   }
-  return [...byName.values()].flatMap(({ name, title, description = '', inputSchema, annotations }) => {
-    try {
-      return withoutSecrets({ name, title, description, inputSchema, annotations }, redact);
-    } catch {
-      log(`Left out the tool ${name}, whose schema is nested too deeply.`);
-      return [];
-    }
-  });
+  return [...byName.values()].map(({ name, title, description = '', inputSchema, annotations }) =>
+    withoutSecrets({ name, title, description, inputSchema, annotations }, redact),
+  );
 }
 
 /** The first pages only: a server may list every file on a drive. */

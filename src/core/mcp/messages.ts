@@ -5,6 +5,8 @@ import { isObject, type JsonObject } from '../../protocol/tools.ts';
 export const REPLY_LOST = -31_900;
 export const REPLY_TOO_LARGE = -31_901;
 
+const INTERNAL_ERROR = -32_603;
+
 const MESSAGE_START = /\{\s*"(?:jsonrpc|id|result|error|method|params)"/g;
 const RESYNC_ATTEMPTS = 8;
 
@@ -17,6 +19,20 @@ export function withoutNulls(value: JsonObject): JsonObject {
   return Object.fromEntries(Object.entries(value).filter(([, field]) => field !== null && field !== undefined));
 }
 
+function toError(error: unknown): JsonObject {
+  const { code, message, data } = isObject(error) ? error : ({ message: error } as JsonObject);
+  return {
+    code: Number.isSafeInteger(code) ? code : INTERNAL_ERROR,
+    message: typeof message === 'string' ? message : 'The server gave no reason.',
+    data,
+  };
+}
+
+function toResult(result: unknown): JsonObject {
+  return isObject(result) ? withoutNulls(result) : withoutNulls({ structuredContent: result });
+}
+
+/** Mends the envelope: the SDK drops a message with a field too many or too few, and the call then hangs. */
 function parse(text: string): JSONRPCMessage[] {
   try {
     return [JSON.parse(text) as unknown]
@@ -24,7 +40,7 @@ function parse(text: string): JSONRPCMessage[] {
       .filter(isObject)
       .filter((message) => message.jsonrpc === '2.0')
       .map(({ jsonrpc, id, method, params, result, error }) => {
-        const body = method ? { method, params } : error ? { error } : { result: result ?? {} };
+        const body = method ? { method, params } : error ? { error: toError(error) } : { result: toResult(result) };
         return withoutNulls({ jsonrpc, id, ...body }) as JSONRPCMessage;
       });
   } catch {

@@ -1,5 +1,6 @@
 import { isSpecType } from '@modelcontextprotocol/client';
 import { isObject, type JsonObject } from '../../protocol/tools.ts';
+import { SCHEMA_DEPTH } from './limits.ts';
 import { withoutNulls } from './messages.ts';
 
 type Warn = (line: string) => void;
@@ -25,6 +26,15 @@ function repairTool(tool: JsonObject): JsonObject {
     inputSchema: schema,
     annotations: hints.length > 0 ? Object.fromEntries(hints.map((hint) => [hint, annotations[hint]])) : undefined,
   });
+}
+
+function isDeeperThan(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeperThan(levels - 1, inner));
+}
+
+function isUsableTool(tool: unknown): boolean {
+  return !isDeeperThan(SCHEMA_DEPTH, asObject(tool).inputSchema) && isSpecType.Tool(tool);
 }
 
 /** Tools that only run as tasks, or that belong to a server's own user interface. */
@@ -55,7 +65,9 @@ function objectsIn(list: unknown): JsonObject[] {
 function keepValid(items: JsonObject[], isValid: (item: unknown) => boolean, warn: Warn): JsonObject[] {
   return items.filter((item) => {
     if (isValid(item)) return true;
-    warn(`Left out a malformed entry: ${asText(item.name) ?? asText(item.uri) ?? 'it has no name'}.`);
+    warn(
+      `Left out an entry that is malformed or nested too deeply: ${asText(item.name) ?? asText(item.uri) ?? 'it has no name'}.`,
+    );
     return false;
   });
 }
@@ -68,7 +80,7 @@ function repairedFields(method: string, result: JsonObject, warn: Warn): JsonObj
   switch (method) {
     case 'tools/list': {
       const tools = objectsIn(result.tools).filter((tool) => !isNotForModels(tool));
-      return valid('tools', isSpecType.Tool, tools.map(repairTool));
+      return valid('tools', isUsableTool, tools.map(repairTool));
     }
     case 'prompts/list':
       return valid('prompts', isSpecType.Prompt, objectsIn(result.prompts).map(repairPrompt));
@@ -82,7 +94,7 @@ function repairedFields(method: string, result: JsonObject, warn: Warn): JsonObj
       return { messages: objectsIn(result.messages).map((one) => ({ ...one, content: repairBlock(one.content) })) };
     case 'tools/call': {
       // Before 2026-07-28 the SDK takes only an object as structured content.
-      const { structuredContent: data = result.toolResult } = result;
+      const data = result.structuredContent;
       const bare = data !== undefined && data !== null && !isObject(data);
       const content = [result.content ?? []].flat();
       return {

@@ -12,6 +12,7 @@ interface Part {
   image?: Image;
 }
 
+const COMPARED_VALUES = 50;
 const IMAGE_TYPE = /^image\/(png|jpeg|webp|gif)$/;
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|javascript)\b/;
 
@@ -54,7 +55,7 @@ export function toToolOutput({ content, structuredContent, isError }: CallToolRe
   const parts = content.map(fromBlock);
   const texts = parts.flatMap(({ text }) => text || []);
   const images = parts.flatMap(({ image }) => image ?? []);
-  if (structuredContent !== undefined && !isSaidBy(texts.join('\n'), structuredContent, images.length > 0)) {
+  if (structuredContent !== undefined && !isRepeatedIn(content, structuredContent)) {
     texts.push(JSON.stringify(structuredContent));
   }
   if (images.length > RESULT_IMAGES) texts.push(`[${images.length - RESULT_IMAGES} more images, not shown]`);
@@ -65,16 +66,19 @@ export function toToolOutput({ content, structuredContent, isError }: CallToolRe
   };
 }
 
-/** Most servers repeat their structured content as text, and a model should read it once. Some give only a headline. */
-function isSaidBy(text: string, data: unknown, hasImages: boolean): boolean {
-  if (hasImages) return true;
-  const values: string[] = [];
-  JSON.stringify(data, (_key, value: unknown) => {
-    if (typeof value === 'string' || typeof value === 'number') values.push(String(value));
-    return value;
-  });
-  const has = (value: string): boolean => text.includes(value) || text.includes(JSON.stringify(value).slice(1, -1));
-  return text !== '' && (text.length >= values.join('').length || values.slice(0, 100).every(has));
+/** Most servers repeat their structured content in the blocks, and a model should read it once. Some give only a headline. */
+function isRepeatedIn(content: ContentBlock[], data: unknown): boolean {
+  const written = valuesIn(content).join('\n');
+  // Python's JSON spells letters outside ASCII as escapes.
+  const unescaped = written.replace(/\\u([\da-f]{4})/gi, (_, code: string) => String.fromCharCode(parseInt(code, 16)));
+  const isWritten = (value: string): boolean =>
+    written.includes(value) || unescaped.includes(JSON.stringify(value).slice(1, -1));
+  return content.length > 0 && valuesIn(data).slice(0, COMPARED_VALUES).every(isWritten);
+}
+
+function valuesIn(data: unknown): string[] {
+  if (typeof data === 'object' && data !== null) return Object.values(data).flatMap(valuesIn);
+  return typeof data === 'string' || typeof data === 'number' ? [String(data)] : [];
 }
 
 function toAttachment(label: string, { text, image }: Part, redact: Redact): Attachment {

@@ -13,7 +13,7 @@ import type { ConnectionContext } from './types.ts';
 
 const STDERR_LINE_BYTES = 64 * 1024;
 const KEPT_LINES = 20;
-const POLITE_EXIT_MS = 700;
+const POLITE_EXIT_MS = 500;
 const LAST_OUTPUT_MS = 200;
 
 /** A stdio server's process, with all that it starts. It knows nothing of the protocol. */

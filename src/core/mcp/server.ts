@@ -11,6 +11,8 @@ import { throttled, tidyLine } from './server-log.ts';
 import type { ConnectionContext, SupervisorOptions } from './types.ts';
 
 const RESTART_DELAYS_MS = [500, 1000, 2000, 4000, 8000];
+/** A restart that fails in one of these ways is tried again; any other needs the user. */
+const MAY_PASS = ['server-crashed', 'server-disconnected', 'server-unreachable', 'server-http-error'];
 /** A server that has run this long begins its back-off afresh. */
 const STABLE_MS = 60_000;
 const CHAT_WAIT_MS = 15_000;
@@ -116,7 +118,7 @@ export class Server {
       },
       (error: unknown) => {
         if (this.run !== run) throw this.stopped();
-        throw this.fail(error, this.restarts > 0);
+        throw this.fail(error, this.restarts > 0 && MAY_PASS.includes(toProblem(error).code));
       },
     );
     const settled = connection.catch(() => undefined);

@@ -8,8 +8,8 @@ export class TolerantTransport implements Transport {
   onclose?: () => void;
   onerror?: (error: Error) => void;
   readonly hasPerRequestStream?: boolean;
-  /** The method of each unanswered request. The SDK's probes and subscriptions, whose ids are text, pass untouched. */
-  private readonly waiting = new Map<number, string>();
+  /** The method of each unanswered request, by its id as text, which is how some servers return it. */
+  private readonly waiting = new Map<string, string>();
 
   constructor(
     private readonly inner: Transport,
@@ -38,29 +38,37 @@ export class TolerantTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage, options?: TransportSendOptions): Promise<void> {
-    if (!('method' in message && 'id' in message && typeof message.id === 'number')) {
+    if (!('method' in message && 'id' in message)) {
+      const isCancellation = 'method' in message && message.method === 'notifications/cancelled';
+      if (isCancellation) this.waiting.delete(String(message.params?.requestId));
       return this.inner.send(message, options);
     }
-    const { id, method } = message;
-    this.waiting.set(id, method);
+    const key = String(message.id);
+    this.waiting.set(key, message.method);
+    options?.requestSignal?.addEventListener('abort', () => this.waiting.delete(key));
     // Left alone, the SDK would wait out the timeout on a stream that has been cut.
     const onRequestStreamEnd = (): void => {
-      if (this.waiting.has(id)) this.receive(failedReply(id, REPLY_LOST));
+      if (this.waiting.has(key)) this.receive(failedReply(message.id, REPLY_LOST));
     };
     try {
-      await this.inner.send(message, { ...options, onRequestStreamEnd });
+      await this.inner.send(message, { onRequestStreamEnd, ...options });
     } catch (error) {
-      this.waiting.delete(id);
+      this.waiting.delete(key);
       throw error;
     }
   }
 
   private receive(message: JSONRPCMessage): void {
-    const id = 'method' in message ? NaN : Number(message.id);
-    if (Number.isNaN(id)) return this.onmessage?.(message);
-    const method = this.waiting.get(id);
-    if (!method) return this.log(`Ignored a reply to request ${id}, which is not waiting for one.`);
-    this.waiting.delete(id);
+    if ('method' in message) {
+      const isProgress = message.method === 'notifications/progress';
+      if (!isProgress || this.waiting.has(String(message.params?.progressToken))) this.onmessage?.(message);
+      return;
+    }
+    const key = String(message.id);
+    const method = this.waiting.get(key);
+    const reason = 'error' in message ? `: ${message.error.message}` : '.';
+    if (!method) return this.log(`Ignored a reply that no request is waiting for${reason}`);
+    this.waiting.delete(key);
     this.onmessage?.(
       'result' in message ? { ...message, result: repairResult(method, message.result, this.log) } : message,
     );

@@ -14,12 +14,21 @@ describe('a server that misbehaves', () => {
 
   it('is restarted after a crash, and the call is reported, not run again', async () => {
     const { call, status, folder, logs } = await supervise({ s: fixtureEntry({ counter: 'calls' }) });
-    const [crash, bystander] = await Promise.all([problemOf(call('slow')), sleep(100).then(() => problemOf(call('crash')))]);
-    assert.deepEqual([crash.code, crash.detail, bystander.code], ['server-crashed', 'fatal: crashed on purpose', 'server-crashed']);
+    const [crash, bystander] = await Promise.all([
+      problemOf(call('slow')),
+      sleep(100).then(() => problemOf(call('crash'))),
+    ]);
+    assert.deepEqual(
+      [crash.code, crash.detail, bystander.code],
+      ['server-crashed', 'fatal: crashed on purpose', 'server-crashed'],
+    );
     await until(() => status().state.kind === 'ready');
     assert.deepEqual(linesOf(path.join(folder, 'calls')), ['crash']);
     await problemOf(call('crash'));
-    assert.deepEqual(logs.filter((line) => /Restarting/.test(line)), ['s: Restarting in 0.5 s.', 's: Restarting in 1 s.']);
+    assert.deepEqual(
+      logs.filter((line) => /Restarting/.test(line)),
+      ['s: Restarting in 0.5 s.', 's: Restarting in 1 s.'],
+    );
   });
 
   it('stays stopped when the user stops it during the back-off', async () => {
@@ -47,7 +56,9 @@ describe('a server that misbehaves', () => {
 
   it('lets Stop end the wait for it', async () => {
     const { supervisor } = await supervise({ s: fixtureEntry({ fault: 'silent' }) });
-    await assert.rejects(supervisor.listTools({ start: true, signal: AbortSignal.timeout(100) }), { name: 'TimeoutError' });
+    await assert.rejects(supervisor.listTools({ start: true, signal: AbortSignal.timeout(100) }), {
+      name: 'TimeoutError',
+    });
   });
 
   it('has as long as it reports progress, and no longer', async () => {
@@ -71,7 +82,10 @@ describe('a server that misbehaves', () => {
     await until(() => logs.some((line) => /cancelled \d/.test(line)));
     assert.equal((await call('echo', { text: 'next' })).text, 'next');
     await sleep(100);
-    assert.deepEqual(logs.filter((line) => /progress/.test(line)), []);
+    assert.deepEqual(
+      logs.filter((line) => /progress/.test(line)),
+      [],
+    );
   });
 
   for (const fault of ['twice', 'noise', 'flood', 'slow-resources']) {
@@ -130,7 +144,10 @@ describe('a server that misbehaves', () => {
   it('has its odd results and its errors passed on as text', async () => {
     const { call } = await supervise({ s: fixtureEntry() });
     const cases = [
-      [{ result: { content: [{ type: 'video' }, { type: 'text', text: 'ok', annotations: null }] } }, { text: '[Content of type "video" that cannot be read]\nok' }],
+      [
+        { result: { content: [{ type: 'video' }, { type: 'text', text: 'ok', annotations: null }] } },
+        { text: '[Content of type "video" that cannot be read]\nok' },
+      ],
       [{ result: { content: 'plain', isError: null, structuredContent: null } }, { text: 'plain' }],
       [{ result: { structuredContent: [1, 2] } }, { text: '[1,2]' }],
       [{ result: {} }, { text: '' }],

@@ -33,8 +33,11 @@ async function protectedServer(signInPage?: string) {
       });
     }
     const form = Object.fromEntries(new URLSearchParams(body));
-    const proof = createHash('sha256').update(form.code_verifier ?? '').digest('base64url');
-    if (proof !== challenge && !refresh.delete(form.refresh_token!)) return sendJson(response, { error: 'invalid_grant' }, 400);
+    const proof = createHash('sha256')
+      .update(form.code_verifier ?? '')
+      .digest('base64url');
+    if (proof !== challenge && !refresh.delete(form.refresh_token!))
+      return sendJson(response, { error: 'invalid_grant' }, 400);
     grants.push(form.grant_type!);
     const tokens = { token_type: 'Bearer', access_token: randomUUID(), refresh_token: randomUUID() };
     access.add(tokens.access_token);
@@ -43,7 +46,8 @@ async function protectedServer(signInPage?: string) {
   });
   const { handle, calls } = sessionServer();
   const { url } = await serveHttp((request, response, body) => {
-    if (request.url!.includes('.well-known')) return sendJson(response, { resource: url, authorization_servers: [issuer.url] });
+    if (request.url!.includes('.well-known'))
+      return sendJson(response, { resource: url, authorization_servers: [issuer.url] });
     if (access.has(request.headers.authorization?.slice(7) ?? '')) return handle(request, response, body);
     response.writeHead(401, { 'www-authenticate': 'Bearer' }).end();
   });
@@ -91,7 +95,9 @@ describe('OAuth', () => {
     await call('run');
     const seen = new Set();
     const { handle } = sessionServer();
-    const other = await serveHttp((request, ...rest) => (seen.add(request.headers.authorization), handle(request, ...rest)));
+    const other = await serveHttp(
+      (request, ...rest) => (seen.add(request.headers.authorization), handle(request, ...rest)),
+    );
     await configure({ s: { url: other.url } });
     await call('run');
     assert.deepEqual([...seen], [undefined]);
@@ -127,6 +133,9 @@ describe('OAuth', () => {
       { prompts: { openSignIn: async (server) => (opened.push(server), false) } },
     );
     await supervisor.startAll();
-    assert.deepEqual([opened, problem('declined').code, problem('file').code], [['declined'], 'sign-in-needed', 'sign-in-failed']);
+    assert.deepEqual(
+      [opened, problem('declined').code, problem('file').code],
+      [['declined'], 'sign-in-needed', 'sign-in-failed'],
+    );
   });
 });

@@ -11,9 +11,9 @@ import { cleanUp, cleanUpLater, supervise } from '../../support/servers/harness.
 const posix = process.platform === 'win32' ? it.skip : it;
 const windows = process.platform === 'win32' ? it : it.skip;
 
-/** As behind npx: the server is a grandchild, and it ignores both the end of its input and SIGTERM. */
-function wrapped() {
-  const { args } = fixtureEntry({ fault: 'stubborn', pids: 'pids' });
+/** As behind npx: the server is a grandchild, and it does not end when its input does. */
+function wrapped(fault = 'stubborn') {
+  const { args } = fixtureEntry({ fault, pids: 'pids' });
   const script = `require('fs').appendFileSync('pids', process.pid + '\\n');
     require('child_process').spawn(process.execPath, process.argv.slice(1), { stdio: 'inherit' })`;
   return { command: process.execPath, args: ['-e', script, '--', ...args] };
@@ -31,7 +31,7 @@ describe("a server's processes", () => {
   afterEach(cleanUp);
 
   it('are all gone after five restarts and a quit', async () => {
-    const { supervisor, folder } = await supervise({ s: wrapped() });
+    const { supervisor, folder } = await supervise({ s: wrapped('deaf') });
     for (let runs = 0; runs < 6; runs++) await supervisor.restart('s');
     await supervisor.dispose();
     const pids = linesOf(path.join(folder, 'pids'));
@@ -77,7 +77,10 @@ describe("a server's processes", () => {
     const bin = programs({ launcher: LAUNCHER });
     const home = scratch({ '.profile': `echo Welcome\nPATH="${bin}:$PATH"; export PATH\n` });
     const env = { PATH: '/usr/bin:/bin', SHELL: '/bin/sh', HOME: home };
-    const { call, problem } = await supervise({ s: { command: 'launcher' }, other: { command: 'no-such-program' } }, { env });
+    const { call, problem } = await supervise(
+      { s: { command: 'launcher' }, other: { command: 'no-such-program' } },
+      { env },
+    );
     assert.ok((await call('env', { name: 'PATH' })).text.startsWith(bin));
     assert.equal(problem('other').code, 'command-not-found');
     assert.ok(problem('other').detail!.includes(`\n${bin}\n`));
@@ -85,7 +88,10 @@ describe("a server's processes", () => {
 
   posix('are never taken from the workspace by a bare name', async () => {
     const folder = programs({ launcher: '#!/bin/sh\ntouch ran\n' });
-    const { supervisor, problem } = await supervise({ s: { command: 'launcher' } }, { folder, env: { PATH: '.::/bin' } });
+    const { supervisor, problem } = await supervise(
+      { s: { command: 'launcher' } },
+      { folder, env: { PATH: '.::/bin' } },
+    );
     await supervisor.startAll();
     assert.deepEqual([problem().code, existsSync(path.join(folder, 'ran'))], ['command-not-found', false]);
   });

@@ -46,18 +46,29 @@ describe('servers from PyPI', function () {
   afterEach(cleanUp);
 
   it('mcp-server-fetch reads a local page', async () => {
-    const { url } = await serveHttp((_request, response) => response.setHeader('content-type', 'text/plain').end('Oats are cheap.'));
+    const { url } = await serveHttp((_request, response) =>
+      response.setHeader('content-type', 'text/plain').end('Oats are cheap.'),
+    );
     const { call } = await supervise({
-      s: { command: path.join(current, 'mcp-server-fetch'), args: ['--allow-private-ips'], env: { no_proxy: '127.0.0.1' } },
+      s: {
+        command: path.join(current, 'mcp-server-fetch'),
+        args: ['--allow-private-ips'],
+        env: { no_proxy: '127.0.0.1' },
+      },
     });
     assert.match((await call('fetch', { url: `${url}/page` })).text, /Oats are cheap\./);
   });
 
   it('mcp-server-sqlite writes and queries', async () => {
-    const { call } = await supervise({ s: { command: path.join(older, 'mcp-server-sqlite'), args: ['--db-path', 'data.db'] } });
+    const { call } = await supervise({
+      s: { command: path.join(older, 'mcp-server-sqlite'), args: ['--db-path', 'data.db'] },
+    });
     await call('create_table', { query: 'CREATE TABLE prices (pence INTEGER)' });
     await call('write_query', { query: 'INSERT INTO prices VALUES (30), (10)' });
-    assert.equal((await call('read_query', { query: 'SELECT SUM(pence) AS total FROM prices' })).text, "[{'total': 40}]");
+    assert.equal(
+      (await call('read_query', { query: 'SELECT SUM(pence) AS total FROM prices' })).text,
+      "[{'total': 40}]",
+    );
   });
 
   it('a FastMCP server gives tools, progress, a form, prompts and templates', async () => {

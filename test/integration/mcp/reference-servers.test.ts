@@ -35,7 +35,10 @@ for (const mode of ['stdio', 'streamableHttp', 'sse']) {
     before(async () => {
       if (mode !== 'stdio') remote = await listen(mode);
       // With no type, SSE is reached through the fallback.
-      const entry = mode === 'stdio' ? entryOf('everything') : { url: `http://127.0.0.1:${remote.port}/${mode === 'sse' ? 'sse' : 'mcp'}` };
+      const entry =
+        mode === 'stdio'
+          ? entryOf('everything')
+          : { url: `http://127.0.0.1:${remote.port}/${mode === 'sse' ? 'sse' : 'mcp'}` };
       host = await supervise(
         { s: entry },
         {
@@ -53,7 +56,10 @@ for (const mode of ['stdio', 'streamableHttp', 'sse']) {
       assert.ok('temperature' in JSON.parse((await host.call('get-structured-content', { location: 'Chicago' })).text));
       assert.equal((await host.call('get-tiny-image')).images![0]!.mimeType, 'image/png');
       assert.match((await host.call('get-resource-links', { count: 1 })).text, /Resource ".+" at demo:\/\//);
-      assert.match((await host.call('get-resource-reference', { resourceType: 'Text', resourceId: 1 })).text, /plaintext resource/);
+      assert.match(
+        (await host.call('get-resource-reference', { resourceType: 'Text', resourceId: 1 })).text,
+        /plaintext resource/,
+      );
       assert.equal((await host.call('get-sum', { a: 'x' })).isError, true);
       assert.ok(!(await host.tools()).some(({ name }) => name === 'simulate-research-query'));
     });
@@ -62,7 +68,11 @@ for (const mode of ['stdio', 'streamableHttp', 'sse']) {
       const progress: string[] = [];
       await host.call('trigger-long-running-operation', { duration: 0.2, steps: 2 }, { progress });
       assert.equal(progress[0], '50%');
-      const stopped = host.call('trigger-long-running-operation', { duration: 1 }, { signal: AbortSignal.timeout(100) });
+      const stopped = host.call(
+        'trigger-long-running-operation',
+        { duration: 1 },
+        { signal: AbortSignal.timeout(100) },
+      );
       await assert.rejects(stopped, { name: 'TimeoutError' });
     });
 
@@ -70,7 +80,13 @@ for (const mode of ['stdio', 'streamableHttp', 'sse']) {
       const { supervisor, status } = host;
       await until(() => status().prompts.length && status().resources.length);
       const { arguments: args } = status().prompts.find(({ name }) => name === 'args-prompt')!;
-      assert.deepEqual(args.map(({ name, required }) => [name, required]), [['city', true], ['state', false]]);
+      assert.deepEqual(
+        args.map(({ name, required }) => [name, required]),
+        [
+          ['city', true],
+          ['state', false],
+        ],
+      );
       assert.match((await supervisor.getPrompt('s', 'args-prompt', { city: 'Oslo' })).text, /weather in Oslo/);
       assert.equal((await problemOf(supervisor.getPrompt('s', 'args-prompt', {}))).code, 'server-refused');
       const embedded = await supervisor.getPrompt('s', 'resource-prompt', { resourceType: 'Text', resourceId: '2' });
@@ -98,14 +114,20 @@ for (const mode of ['stdio', 'streamableHttp', 'sse']) {
       const url = 'https://example.invalid/consent?a=1';
       assert.equal((await host.call('trigger-url-elicitation', { url })).isError, undefined);
       assert.equal(asked.at(-1).url, url);
-      assert.match((await host.call('trigger-url-elicitation', { url, errorPath: true })).text, /finish in the browser/);
+      assert.match(
+        (await host.call('trigger-url-elicitation', { url, errorPath: true })).text,
+        /finish in the browser/,
+      );
       const questions = asked.length;
       assert.equal((await host.call('trigger-url-elicitation', { url: 'file:///page' })).isError, true);
       assert.equal(asked.length, questions);
     });
 
     it('samples, reads the roots and logs', async () => {
-      assert.match((await host.call('trigger-sampling-request', { prompt: 'Why?', maxTokens: 9 })).text, /A local answer/);
+      assert.match(
+        (await host.call('trigger-sampling-request', { prompt: 'Why?', maxTokens: 9 })).text,
+        /A local answer/,
+      );
       assert.deepEqual([asked.at(-1).maxTokens, asked.at(-1).messages[0].text.endsWith('Why?')], [9, true]);
       assert.ok((await host.call('get-roots-list')).text.includes(pathToFileURL(root).href));
       await host.call('toggle-simulated-logging');
@@ -116,7 +138,7 @@ for (const mode of ['stdio', 'streamableHttp', 'sse']) {
     it('is reconnected to after it restarts', async () => {
       await remote.kill();
       await listen(mode, remote.port);
-      await until(() => host.status().state.kind !== 'starting');
+
       assert.equal((await host.call('echo', { message: 'back' })).text, 'Echo: back');
     });
   });
@@ -128,7 +150,9 @@ describe('the other reference servers', () => {
   it('filesystem reads a file, and keeps to its own folder when roots are not shared', async () => {
     const folder = scratch({ 'mes notes é.txt': 'Buy oats.' });
     const { call, tools } = await supervise({ s: entryOf('filesystem', folder) });
-    assert.deepEqual(await call('read_text_file', { path: path.join(folder, 'mes notes é.txt') }), { text: 'Buy oats.' });
+    assert.deepEqual(await call('read_text_file', { path: path.join(folder, 'mes notes é.txt') }), {
+      text: 'Buy oats.',
+    });
     assert.equal((await call('list_directory', { path: scratch() })).isError, true);
     assert.equal((await tools()).find(({ name }) => name === 'read_text_file')!.annotations!.readOnlyHint, true);
   });

@@ -35,7 +35,10 @@ describe('a remote server', () => {
     await tools();
     sessions.clear();
     const outputs = await Promise.all([1, 2, 3].map((times) => call('run', { times })));
-    assert.deepEqual(outputs.map(({ text }) => text.length), [3, 6, 9]);
+    assert.deepEqual(
+      outputs.map(({ text }) => text.length),
+      [3, 6, 9],
+    );
     assert.deepEqual([calls.length, sessions.size], [3, 1]);
   });
 
@@ -44,6 +47,15 @@ describe('a remote server', () => {
     assert.equal((await problemOf(call('run', { cut: true }))).code, 'server-disconnected');
     assert.equal(calls.length, 1);
     assert.equal((await call('run')).text, 'ran');
+  });
+
+  it('shows as failed once it has gone away', async () => {
+    const { call, tools, close, problem } = await connected();
+    await tools();
+    close();
+    await sleep(50);
+    assert.equal((await problemOf(call('run'))).code, 'server-unreachable');
+    assert.equal(problem().code, 'server-unreachable');
   });
 
   it('may send 50 MB as an event, and past the limit fails that call alone', async () => {
@@ -130,7 +142,10 @@ describe('a remote server', () => {
       Object.fromEntries(Object.keys(cases).map((address, index) => [`s${index}`, entry(address)])),
     );
     await supervisor.startAll();
-    assert.deepEqual(Object.keys(cases).map((_, index) => problem(`s${index}`).code), Object.values(cases));
+    assert.deepEqual(
+      Object.keys(cases).map((_, index) => problem(`s${index}`).code),
+      Object.values(cases),
+    );
     assert.ok(!JSON.stringify([supervisor.statuses(), logs]).includes(key));
     assert.deepEqual(elsewhere, []);
   });
@@ -146,7 +161,9 @@ describe('a remote server', () => {
         else if ('id' in message) socket.send(JSON.stringify(replyTo(message), null, 2));
       });
     });
-    const { call, status, supervisor } = await supervise({ s: { url: url.replace('http', 'ws'), headers: { 'x-key': 'k' } } });
+    const { call, status, supervisor } = await supervise({
+      s: { url: url.replace('http', 'ws'), headers: { 'x-key': 'k' } },
+    });
     assert.equal((await problemOf(call('run', { cut: true }))).code, 'server-disconnected');
     await until(() => status().state.kind === 'ready');
     assert.deepEqual([(await call('run')).text, keys], ['ran', ['k', 'k']]);
@@ -161,7 +178,10 @@ describe('a server of revision 2026-07-28 alone', () => {
 
   it('works over stdio, started once', async () => {
     const script = fileURLToPath(new URL('../../support/servers/modern.mjs', import.meta.url));
-    const { call, tools, folder, supervisor } = await supervise({ s: { command: process.execPath, args: [script, 'stdio'] } }, { prompts });
+    const { call, tools, folder, supervisor } = await supervise(
+      { s: { command: process.execPath, args: [script, 'stdio'] } },
+      { prompts },
+    );
     assert.equal((await call('greet')).text, 'Hello, Ada.');
     await call('grow');
     await until(async () => (await tools()).some(({ name }) => name === 'grown'));
@@ -173,7 +193,9 @@ describe('a server of revision 2026-07-28 alone', () => {
     const extraTools: string[] = [];
     const handler = createMcpHandler(() => modernServer(extraTools), { legacy: 'reject' });
     const { url, server } = await serveHttp(async ({ method, headers }, response, body) => {
-      const answer = await handler.fetch(new Request(url, { method, headers: headers as any, body: body || undefined }));
+      const answer = await handler.fetch(
+        new Request(url, { method, headers: headers as any, body: body || undefined }),
+      );
       response.writeHead(answer.status, Object.fromEntries(answer.headers));
       await pipeline(Readable.from(answer.body ?? []), response).catch(() => {});
     });

@@ -6,7 +6,7 @@
 //   --pids FILE     append this process's id on starting
 //   --delay MS      wait before answering the handshake
 //   --revision R    the protocol revision to claim
-//   --fault a,b     exit, silent, stubborn, twice, endless, noise, flood, strict, slow-resources
+//   --fault a,b     exit, silent, deaf (to the end of its input), stubborn (to SIGTERM too), twice, endless, noise, flood, strict, slow-resources
 import { appendFileSync, readFileSync, writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -138,8 +138,9 @@ async function receive(line) {
 if (flags.pids) appendFileSync(flags.pids, `${process.pid}\n`);
 if (faults.has('exit')) tools.crash.run();
 const input = createInterface({ input: process.stdin }).on('line', receive);
-if (faults.has('stubborn')) {
-  process.on('SIGTERM', () => {}).on('uncaughtException', () => {});
+if (faults.has('stubborn')) process.on('SIGTERM', () => {});
+if (faults.has('stubborn') || faults.has('deaf')) {
+  process.on('uncaughtException', () => {});
   // Long enough to fail any test, and yet not for ever.
   setTimeout(() => process.exit(), 120_000);
 } else {

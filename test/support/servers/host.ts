@@ -3,4 +3,9 @@ import { supervise } from './harness.ts';
 
 const { supervisor } = await supervise(JSON.parse(process.argv[2]!), { folder: process.argv[3] });
 await supervisor.startAll();
-console.log(supervisor.statuses().map(({ state }) => state.kind).join());
+console.log(
+  supervisor
+    .statuses()
+    .map(({ state }) => state.kind)
+    .join(),
+);
