@@ -30,12 +30,27 @@ function npmInstall(folder: string, name: string): boolean {
 /** Only the suite needs the newer Node: Pannier's side runs on this one. */
 function nodeForSuite(): string {
   if (parseInt(process.versions.node) >= SUITE_NODE) return process.execPath;
-  const folder = path.join(cache, `node-${SUITE_NODE}`);
-  const node = path.join(folder, process.platform === 'win32' ? 'node.exe' : 'bin/node');
-  if (existsSync(node)) return node;
-  console.log(`Getting Node ${SUITE_NODE} from conda-forge...`);
-  if (run('micromamba', ['create', '-y', '-q', '-p', folder, '-c', 'conda-forge', `nodejs=${SUITE_NODE}`])) return node;
-  stop(`The suite needs Node ${SUITE_NODE}. Run this with Node ${SUITE_NODE} or newer, or install micromamba.`);
+  const [conda, npm] = [path.join(cache, `node-${SUITE_NODE}`), path.join(cache, `npm-node-${SUITE_NODE}`)];
+  const windows = process.platform === 'win32';
+  const places = [
+    path.join(conda, windows ? 'node.exe' : 'bin/node'),
+    path.join(npm, 'node_modules/node/bin', windows ? 'node.exe' : 'node'),
+  ];
+  if (!places.some(existsSync)) {
+    console.log(`Getting Node ${SUITE_NODE} for the suite...`);
+    const hasConda = run('micromamba', [
+      'create',
+      '-y',
+      '-q',
+      '-p',
+      conda,
+      '-c',
+      'conda-forge',
+      `nodejs=${SUITE_NODE}`,
+    ]);
+    if (!hasConda) npmInstall(npm, `node@${SUITE_NODE}`);
+  }
+  return places.find(existsSync) ?? stop(`Run this with Node ${SUITE_NODE} or newer, or install micromamba.`);
 }
 
 function installSuite(): string {
@@ -71,3 +86,4 @@ const failed = (only ? [only] : REVISIONS).filter((revision) => {
   return !run(node, [suite, ...args], env);
 });
 if (failed.length > 0) stop(`Failed for ${failed.join(' and ')}. The details are in ${path.join(cache, 'results')}.`);
+console.log(scenario ? 'Passed.' : '\nEvery required scenario passed.');

@@ -65,7 +65,7 @@ export function explain(id: string, error: unknown): Problem {
     const remedy = 'Check its "url", or name its certificate authority in NODE_EXTRA_CA_CERTS.';
     return { code: 'server-unreachable', message: `${subject} has no secure connection to offer.`, remedy, detail };
   }
-  if (codes.some((code) => /^E[A-Z_]+$|^UND_ERR_CONNECT/.test(String(code))) || detail === 'bad port') {
+  if (codes.some((code) => /^(E[A-Z]+|EAI_\w+|UND_ERR_CONNECT_TIMEOUT)$/.test(String(code))) || detail === 'bad port') {
     const remedy = 'Check that it is running and that its "url" is right.';
     return { code: 'server-unreachable', message: `${subject} could not be reached.`, remedy, detail };
   }

@@ -10,7 +10,7 @@ import type { Listing } from './types.ts';
 /** Part of the file's name, so that another version's lists are not misread. */
 const FORMAT = 1;
 
-const EMPTY: Listing = { about: '', tools: [], prompts: [], resources: [] };
+const empty = (): Listing => ({ about: '', tools: [], prompts: [], resources: [] });
 
 function isUsable(value: unknown): value is Listing {
   if (!isObject(value) || typeof value.about !== 'string') return false;
@@ -22,7 +22,7 @@ function isUsable(value: unknown): value is Listing {
 
 /** What a server offered when it last ran, so that a chat can begin without starting it. */
 export class ListingCache {
-  listing = EMPTY;
+  listing = empty();
   /** Whether the tools are known, from the file or from the server. */
   known = false;
   private readonly file: string;
@@ -59,7 +59,7 @@ export class ListingCache {
   }
 
   async clear(): Promise<void> {
-    [this.listing, this.known] = [EMPTY, false];
+    [this.listing, this.known] = [empty(), false];
     await this.saving;
     await rm(this.file, { force: true }).catch(this.onError);
   }

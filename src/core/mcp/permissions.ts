@@ -26,6 +26,15 @@ export class Permissions {
     return server.origin.scope === 'user' || this.options.trust.has(trustKey(server));
   }
 
+  requireTrusted(server: ServerConfig): void {
+    if (this.isTrusted(server)) return;
+    fail(
+      'server-untrusted',
+      `The server "${server.id}" has not been approved.`,
+      'Connect the servers, and approve it.',
+    );
+  }
+
   /** One question for all that need it, and one at a time. Only with `again` is an earlier "no" asked about. */
   askTrust(servers: ServerConfig[], again: boolean): Promise<void> {
     const { prompts, trust, log } = this.options;
@@ -55,6 +64,11 @@ export class Permissions {
 
   isEnabled(server: ServerConfig, tool?: string): boolean {
     return configAllows(server, tool) && (this.off.size === 0 || !this.off.has(switchKey(server, tool)));
+  }
+
+  requireEnabled(server: ServerConfig): void {
+    if (!this.isEnabled(server))
+      fail('server-disabled', `The server "${server.id}" is switched off.`, 'Switch it on first.');
   }
 
   async setEnabled(server: ServerConfig, enabled: boolean, tool?: string): Promise<void> {

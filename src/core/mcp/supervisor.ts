@@ -2,22 +2,20 @@ import type { Attachment, UserMessage } from '../../protocol/events.ts';
 import { fail } from '../../protocol/problem.ts';
 import type { ServerStatus } from '../../protocol/status.ts';
 import type { JsonObject, ToolOutput } from '../../protocol/tools.ts';
-import { describeServer } from '../config/describe.ts';
-import { fingerprint } from '../config/fingerprint.ts';
 import { forgetInputs } from '../config/inputs.ts';
 import type { ServerConfig } from '../config/types.ts';
 import { abortable } from './deadlines.ts';
+import { liveTool, statusOf, toolsOf } from './offers.ts';
 import { Permissions } from './permissions.ts';
 import { Server } from './server.ts';
 import { tokenKey } from './token-store.ts';
-import type { CallOptions, ListedTool, ServerTool, ServerTools, SupervisorOptions } from './types.ts';
+import type { CallOptions, ServerTool, ServerTools, SupervisorOptions } from './types.ts';
 
 /** All of a host's servers. It loads no SDK and starts no process until one is needed. */
 export class Supervisor {
   private servers = new Map<string, Server>();
   private readonly permissions: Permissions;
   private readonly listeners = new Set<() => void>();
-  private readonly offered = new WeakMap<Server, { from: ListedTool[]; config: ServerConfig; tools: ServerTool[] }>();
   private configuring: Promise<unknown> = Promise.resolve();
   private disposed = false;
 
@@ -33,27 +31,7 @@ export class Supervisor {
   }
 
   statuses(): ServerStatus[] {
-    return [...this.servers.values()].map(({ config, state, cache: { listing } }) => {
-      const trusted = this.permissions.isTrusted(config);
-      const { tools, prompts, resources } = trusted ? listing : { tools: [], prompts: [], resources: [] };
-      return {
-        id: config.id,
-        name: config.name,
-        state: trusted ? state : { kind: 'untrusted' },
-        enabled: this.permissions.isEnabled(config),
-        file: config.origin.file,
-        line: config.origin.line,
-        summary: describeServer(config),
-        profile: config.profile,
-        tools: tools.map(({ name, description }) => ({
-          name,
-          description,
-          enabled: this.permissions.isEnabled(config, name),
-        })),
-        prompts,
-        resources,
-      };
-    });
+    return [...this.servers.values()].map((server) => statusOf(server, this.permissions));
   }
 
   onChange(listener: () => void): () => void {
@@ -70,7 +48,7 @@ export class Supervisor {
   /** Asks for trust if need be. Like `startAll`, it leaves a failure in the status. */
   async start(id: string): Promise<void> {
     const server = this.find(id);
-    if (!this.permissions.isEnabled(server.config)) this.usable(id);
+    this.permissions.requireEnabled(server.config);
     const servers = await this.trusted([server], true);
     await Promise.allSettled(servers.map((one) => one.start()));
   }
@@ -129,22 +107,17 @@ export class Supervisor {
       .map((server) => ({
         server: server.config,
         about: server.config.description ?? server.cache.listing.about,
-        tools: this.toolsOf(server),
+        tools: toolsOf(server, this.permissions),
       }));
   }
 
   /** Refuses a tool that is no longer the one that was approved. A call that was interrupted is not run again. */
   async callTool(tool: ServerTool, args: JsonObject, options: CallOptions): Promise<ToolOutput> {
     const server = this.usable(tool.server.id);
-    const essence = (one?: ListedTool): string => fingerprint([one?.inputSchema, one?.annotations]);
-    return server.use((connection) => {
-      const live = this.toolsOf(server).find(({ name }) => name === tool.name);
-      if (!live || live.server.fingerprint !== tool.server.fingerprint || essence(live) !== essence(tool)) {
-        const message = `The tool "${tool.name}" ${live ? 'has changed' : 'is no longer offered'}, so it was not run.`;
-        fail('tool-changed', message, 'Ask again, to use the tools as they are now.');
-      }
-      return connection.callTool(live, args, options);
-    }, options.signal);
+    return server.use(
+      (connection) => connection.callTool(liveTool(tool, toolsOf(server, this.permissions)), args, options),
+      options.signal,
+    );
   }
 
   async getPrompt(id: string, name: string, args: Record<string, string>, signal?: AbortSignal): Promise<UserMessage> {
@@ -206,19 +179,6 @@ export class Supervisor {
     return servers.filter((server) => this.mayRun(server));
   }
 
-  /** The same array until something in it changes, so that callers can keep what they derive from it. */
-  private toolsOf(server: Server): ServerTool[] {
-    const { config, cache } = server;
-    const from = cache.listing.tools;
-    const enabled = from.filter(({ name }) => this.permissions.isEnabled(config, name));
-    const last = this.offered.get(server);
-    const isSame = last?.from === from && last.config === config && last.tools.length === enabled.length;
-    if (isSame && last.tools.every(({ name }, index) => name === enabled[index]?.name)) return last.tools;
-    const tools = enabled.map((tool) => ({ ...tool, server: config }));
-    this.offered.set(server, { from, config, tools });
-    return tools;
-  }
-
   private find(id: string): Server {
     return (
       this.servers.get(id) ?? fail('server-not-found', `There is no server "${id}".`, 'Check the list of servers.')
@@ -227,12 +187,8 @@ export class Supervisor {
 
   private usable(id: string): Server {
     const server = this.find(id);
-    if (!this.permissions.isEnabled(server.config)) {
-      fail('server-disabled', `The server "${id}" is switched off.`, 'Switch it on first.');
-    }
-    if (!this.permissions.isTrusted(server.config)) {
-      fail('server-untrusted', `The server "${id}" has not been approved.`, 'Connect the servers, and approve it.');
-    }
+    this.permissions.requireEnabled(server.config);
+    this.permissions.requireTrusted(server.config);
     return server;
   }
 

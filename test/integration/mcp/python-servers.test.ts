@@ -1,29 +1,15 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { existsSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { fingerprint } from '../../../src/core/config/fingerprint.ts';
+import { environmentWith, PYTHON, SQLITE_SERVER } from '../../support/python.ts';
 import { until } from '../../support/scratch.ts';
 import { cleanUp, supervise } from '../../support/servers/harness.ts';
 import { serveHttp } from '../../support/servers/http.ts';
 
 const run = promisify(execFile);
 const here = (file: string) => fileURLToPath(new URL(file, import.meta.url));
-const WINDOWS = process.platform === 'win32';
-const PYTHON = WINDOWS ? 'python' : 'python3';
-
-/** The folder of programs of a virtual environment with these packages, made once. */
-async function environmentWith(...packages: string[]): Promise<string> {
-  const folder = here(`../../../.cache/python/${fingerprint(packages)}`);
-  const programs = path.join(folder, WINDOWS ? 'Scripts' : 'bin');
-  if (existsSync(path.join(folder, 'ready'))) return programs;
-  await run(PYTHON, ['-m', 'venv', '--clear', folder]);
-  await run(path.join(programs, 'python'), ['-m', 'pip', 'install', '--quiet', ...packages]);
-  writeFileSync(path.join(folder, 'ready'), '');
-  return programs;
-}
 
 describe('servers from PyPI', function () {
   this.timeout(60_000);
@@ -39,8 +25,7 @@ describe('servers from PyPI', function () {
     }
     [current, older] = await Promise.all([
       environmentWith('mcp-server-fetch==2026.10.24', 'fastmcp==4.2.12', 'mcp==2.4.1'),
-      // It does not start on version 2 of the Python SDK.
-      environmentWith('mcp-server-sqlite==2025.4.25', 'mcp==1.30.0'),
+      environmentWith(...SQLITE_SERVER),
     ]);
   });
   afterEach(cleanUp);
