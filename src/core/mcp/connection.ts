@@ -27,6 +27,7 @@ function describeProgress({ progress, total, message }: Progress): string {
 export class Connection {
   private client!: Client;
   private lists!: ListWatcher;
+  private transport?: TolerantTransport;
   private readonly requests = new Set<Promise<unknown>>();
   private ending?: Problem;
 
@@ -45,7 +46,8 @@ export class Connection {
     const attach: Attach = async (transport, probe) => {
       if (this.ending) throw new ProblemError(this.ending);
       const client = (this.client = createClient(context, deadlines, probe));
-      await client.connect(new TolerantTransport(transport, context.log), { timeout: NEVER_MS });
+      this.transport = new TolerantTransport(transport, context.log);
+      await client.connect(this.transport, { timeout: NEVER_MS });
       return client;
     };
     try {
@@ -130,10 +132,10 @@ export class Connection {
   /** Fails every request that is under way. */
   private end(problem: Problem): void {
     this.ending ??= problem;
-    // An HTTP link has its session to end first, and closes the transport itself.
+    // The link goes first, since it may have a session to end.
     void this.link
       .close()
-      .then(() => (this.client as Client | undefined)?.close())
+      .then(() => this.transport?.close())
       .catch(() => undefined);
   }
 }

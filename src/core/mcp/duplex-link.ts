@@ -1,5 +1,5 @@
 import type { Client, JSONRPCMessage, Transport } from '@modelcontextprotocol/client';
-import type { Problem } from '../../protocol/problem.ts';
+import { messageOf, type Problem } from '../../protocol/problem.ts';
 import type { Attach, Link } from './link.ts';
 import { failedReply, idAtEnds, readLine, REPLY_TOO_LARGE } from './messages.ts';
 
@@ -52,6 +52,7 @@ export function duplexLink(channel: Channel): Link {
       } catch (error) {
         const wasRefused = typeof (error as { code?: unknown }).code === 'number';
         if (!wasRefused) throw error;
+        channel.note(`It refused "initialize": ${messageOf(error)}`);
         return attach(transportOver(channel), true);
       }
     },

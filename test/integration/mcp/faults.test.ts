@@ -54,6 +54,19 @@ describe('a server that misbehaves', () => {
     await until(() => linesOf(path.join(folder, 'pids')).map(isAlive).join() === 'false');
   });
 
+  it('has its reason shown when it refuses the handshake, and leaves no timer to keep the host alive', async () => {
+    const timers = () => process.getActiveResourcesInfo().filter((kind) => kind === 'Timeout').length;
+    const { supervisor, problem } = await supervise({
+      stays: fixtureEntry({ fault: 'refuse' }),
+      exits: fixtureEntry({ fault: 'refuse,strict' }),
+    });
+    const before = timers();
+    await supervisor.startAll();
+    for (const id of ['stays', 'exits']) assert.match(problem(id).detail!, /No licence/);
+    await supervisor.dispose();
+    await until(() => timers() <= before, 3000);
+  });
+
   it('lets Stop end the wait for it', async () => {
     const { supervisor } = await supervise({ s: fixtureEntry({ fault: 'silent' }) });
     await assert.rejects(supervisor.listTools({ start: true, signal: AbortSignal.timeout(100) }), {

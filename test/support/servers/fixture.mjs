@@ -6,7 +6,8 @@
 //   --pids FILE     append this process's id on starting
 //   --delay MS      wait before answering the handshake
 //   --revision R    the protocol revision to claim
-//   --fault a,b     exit, silent, deaf (to the end of its input), stubborn (to SIGTERM too), twice, endless, noise, flood, strict, slow-resources
+//   --fault a,b     exit, silent, deaf (to the end of its input), stubborn (to SIGTERM too), twice, endless, noise, flood,
+//                   strict (exits on an unknown method), refuse (the handshake), slow-resources
 import { appendFileSync, readFileSync, writeSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -102,6 +103,7 @@ function listTools() {
 const methods = {
   async initialize({ protocolVersion }) {
     await sleep(Number(flags.delay ?? 0));
+    if (faults.has('refuse')) throw { code: -32000, message: 'No licence' };
     return {
       protocolVersion: flags.revision ?? protocolVersion,
       capabilities: { tools: { listChanged: true }, ...(faults.has('slow-resources') && { resources: {} }) },
