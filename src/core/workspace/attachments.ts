@@ -6,7 +6,7 @@ import { listFolders } from './list-tool.ts';
 import { cut, splitLines } from './paging.ts';
 import { Privacy } from './privacy.ts';
 import { childOf, fold, labelOf, type Place } from './roots.ts';
-import { literalPlaces, tidyPath } from './written-path.ts';
+import { literalPlaces, otherReadings, tidyPath } from './written-path.ts';
 
 const FOLDER_LISTING_CHARS = 4000;
 const FOLDER_TEXT_CHARS = 12_000;
@@ -24,8 +24,9 @@ export async function attachPath(files: Files, written: string, lines?: LineRang
   if (found.isFolder) return { label: `${label}/`, text: await folderText(files, found) };
   const { text, image, warning = '' } = await files.read(found);
   // Whoever chose a link chose its name, and may not know what is behind it.
-  const chosen = literalPlaces(files.roots, tidyPath(written).replace(/^@/, ''));
-  const direct = chosen.some((place) => fold(labelOf(place)) === fold(label)) || fold(written).endsWith(fold(label));
+  const tidy = tidyPath(written);
+  const chosen = [tidy, ...otherReadings(files.roots, tidy)].flatMap((each) => literalPlaces(files.roots, each));
+  const direct = chosen.some((place) => fold(labelOf(place)) === fold(label));
   const why = !direct && new Privacy().whyPrivate(found, text);
   if (why)
     fail('private-file', `${written} leads to ${label}, which ${why}.`, `Attach ${label} itself if you mean it.`);

@@ -27,8 +27,13 @@ export function lettersOf(text: string): number {
   return bits;
 }
 
-/** What the model may see in one folder, by name. A symlink counts only when its target does too. */
-export async function readFolder(roots: Root[], folder: Place, privacy: Privacy, hiddenToo = false): Promise<Entry[]> {
+/** What the model may see in one folder, by name; the rest goes to `hidden`. A link counts only if its target does. */
+export async function readFolder(
+  roots: Root[],
+  folder: Place,
+  privacy: Privacy,
+  hidden: Entry[] = [],
+): Promise<Entry[]> {
   const entries: Entry[] = [];
   const parent = path.join(pathOf(folder), path.sep);
   for (const item of await readdir(parent, { withFileTypes: true }).catch(() => [])) {
@@ -36,13 +41,14 @@ export async function readFolder(roots: Root[], folder: Place, privacy: Privacy,
     const isLink = item.isSymbolicLink();
     const target = isLink ? await visibleTarget(roots, place, privacy) : item;
     const isFolder = target?.isDirectory() ?? false;
-    if (!(isFolder || target?.isFile()) || (!hiddenToo && privacy.whyHidden(place, isFolder))) continue;
+    if (!isFolder && !target?.isFile()) continue;
     const { root, relative } = place;
     const { name } = item;
     const label = labelOf(place);
     const lowerLabel = label.toLowerCase();
     const letters = lettersOf(lowerLabel);
-    entries.push({ root, relative, name, label, lowerLabel, path: parent + name, letters, isFolder, isLink });
+    const entry = { root, relative, name, label, lowerLabel, path: parent + name, letters, isFolder, isLink };
+    (privacy.whyHidden(place, isFolder) ? hidden : entries).push(entry);
   }
   return entries.sort((a, b) => (a.name < b.name ? -1 : 1));
 }
@@ -55,14 +61,14 @@ async function visibleTarget(roots: Root[], link: Place, privacy: Privacy): Prom
 }
 
 /** All that is below `start`, shallowest first, until there are `limit` entries. Linked folders are not entered. */
-export async function walk(roots: Root[], start: Place[], limit: number): Promise<Entry[]> {
+export async function walk(roots: Root[], start: Place[], limit: number, hidden: Entry[] = []): Promise<Entry[]> {
   const privacy = new Privacy();
   const found: Entry[] = [];
   const folders = [...start];
   for (let next = 0; next < folders.length && found.length < limit;) {
     const batch = folders.slice(next, next + FOLDERS_AT_ONCE);
     next += batch.length;
-    for (const entry of (await Promise.all(batch.map((folder) => readFolder(roots, folder, privacy)))).flat()) {
+    for (const entry of (await Promise.all(batch.map((folder) => readFolder(roots, folder, privacy, hidden)))).flat()) {
       found.push(entry);
       if (entry.isFolder && !entry.isLink) folders.push(entry);
     }
@@ -74,6 +80,8 @@ export const topsOf = (roots: Root[]): Place[] => roots.map((root) => ({ root, r
 
 /** The workspace's names, kept between calls. It may lag behind the disk, so it never decides what is private. */
 export class FileIndex {
+  /** As of the last walk, shallowest first. */
+  hiddenFolders: Entry[] = [];
   private built?: Entry[];
   private building?: Promise<Entry[]>;
   private byName?: Map<string, Entry[]>;
@@ -113,7 +121,11 @@ export class FileIndex {
   private async build(): Promise<Entry[]> {
     const started = performance.now();
     this.staleAt = Infinity;
-    this.built = await walk(this.roots, topsOf(this.roots), MAX_ENTRIES).finally(() => (this.building = undefined));
+    const hidden: Entry[] = [];
+    this.built = await walk(this.roots, topsOf(this.roots), MAX_ENTRIES, hidden).finally(
+      () => (this.building = undefined),
+    );
+    this.hiddenFolders = hidden.filter((entry) => entry.isFolder);
     this.byName = undefined;
     // The terminal has no file watcher. A small workspace is read again almost at once, a large one seldom.
     if (this.staleAt === Infinity) this.staleAt = performance.now() + 100 * (performance.now() - started);

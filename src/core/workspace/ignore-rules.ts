@@ -16,7 +16,7 @@ export function findRepository(folder: string): string | undefined {
 /** Git's ignore rules for one folder. Each file is read once, so make a new one for each job. */
 export class IgnoreRules {
   /** The folder where the rules begin: the repository's top, or the folder itself. */
-  readonly top: string;
+  private readonly top: string;
   private readonly base: string;
   private readonly byFolder = new Map<string, Ignore>();
 

@@ -38,11 +38,12 @@ export async function prepareListing(files: Files, written: string, context: Cal
   const why = privacy.whyHidden(found, true);
   return {
     approval: consentFor(found, why, userTexts),
-    run: async () => ({
-      text: why
-        ? render(await readFolder(files.roots, found, privacy, true), maxChars)
-        : await listFolders(files, [found], maxChars),
-    }),
+    async run() {
+      if (!why) return { text: await listFolders(files, [found], maxChars) };
+      const hidden: Entry[] = [];
+      const visible = await readFolder(files.roots, found, privacy, hidden);
+      return { text: render([...visible, ...hidden], maxChars) || `${labelOf(found)} is empty.` };
+    },
   };
 }
 

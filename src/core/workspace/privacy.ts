@@ -15,7 +15,7 @@ const SECRET = anyName(
 const SAMPLE = /(?:^|\/)\.env(?:\.\w+)?[._-](?:example|sample|template|dist)$/i;
 const MCP_CONFIG = /(?:^|\/)(?:\.?mcp(?:[._-](?:config|settings))?|claude_desktop_config)\.(?:jsonc?|ya?ml)$/i;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\\[rn]|[\s+-]){1,20}(?:[\w+/]{40}|Proc-Type)/;
-const SERVER_LIST = /^[\s{+-]{0,40}"?(?:mcpServers|mcps)"?\s*:/m;
+const SERVER_LIST = /\b(?:mcpServers|mcps)["']?\s{0,9}:/;
 
 export const isMcpConfig = (relative: string, text: string): boolean =>
   MCP_CONFIG.test(relative) || (/\.(?:jsonc?|ya?ml|code-workspace)$/i.test(relative) && SERVER_LIST.test(text));
@@ -24,7 +24,7 @@ export const isMcpConfig = (relative: string, text: string): boolean =>
 export class Privacy {
   private readonly rules = new Map<Root, IgnoreRules>();
 
-  rulesOf(root: Root): IgnoreRules {
+  private rulesOf(root: Root): IgnoreRules {
     const rules = this.rules.get(root) ?? new IgnoreRules(root.real);
     this.rules.set(root, rules);
     return rules;

@@ -1,7 +1,8 @@
+import path from 'node:path';
 import type { EditPreview } from '../../../protocol/tools.ts';
 import { splitLines } from '../paging.ts';
 import { isMcpConfig } from '../privacy.ts';
-import { labelOf, pathOf, type Place } from '../roots.ts';
+import { labelOf, type Place } from '../roots.ts';
 
 /** Files that decide what runs, what the model is told, or what it may see. */
 const CONTROLLING =
@@ -11,12 +12,8 @@ const LARGE_DELETION_LINES = 20;
 /** Why this edit has to be seen, whatever was allowed before. */
 export function cautionAbout(place: Place, asWritten: string, { before = '', after }: EditPreview): string | undefined {
   const label = labelOf(place);
-  // The whole path counts, since the open folder may itself be a `.vscode` or a `.git`.
-  const opened = pathOf(place)
-    .replaceAll('\\', '/')
-    .split('/')
-    .slice(-place.relative.split('/').length - 1)
-    .join('/');
+  // The open folder may itself be a `.vscode` or a `.git`.
+  const opened = `${path.basename(place.root.real)}/${place.relative}`;
   const config = isMcpConfig(place.relative, before) || isMcpConfig(place.relative, after);
   if (config || [place.relative, opened, asWritten].some((name) => CONTROLLING.test(name))) {
     return `${label} controls what runs or what the model sees.`;

@@ -9,15 +9,21 @@ import type { BuiltinTool, PreparedCall } from '../tool.ts';
 import { literalPlaces, otherReadings, tidyPath } from '../written-path.ts';
 import { cautionAbout } from './caution.ts';
 import { failChanged, MAX_EDITED_BYTES, savedBytes, sha256, writeBytes } from './disk.ts';
-import { rewrite, type Change } from './rewrite.ts';
+import type { Change } from './replace.ts';
+import { rewrite } from './rewrite.ts';
 
 const EDIT_WORDS =
   /\b(?:edit|chang|modif|updat|fix|correct|replac|renam|refactor|rewrit|implement|insert|append|prepend|remov|delet|creat|writ|sav|add|mak|put|set|bump|appl|mov|convert|translat|format|sort|comment|uncomment|document|generat|patch|increas|decreas|improv|simplif|clean|extract|swap|switch|enabl|disabl)(?:e|y|ing|ying|ting)?\b/i;
 const EDIT_WORDS_ABROAD =
   /änder|erstell|schreib|ersetz|hinzu|korrigier|lösch|modifi|cr[ée][ea]|[ée]cri[st]|ajout|remplac|corrig|supprim|cambi|escrib|añad|agreg|reemplaz|adicion|substitu|измен|созда|исправ|добав|замен|удал|напиш|修改|创建|添加|替换|删除|写|修正|変更|作成|追加|수정|추가|생성/i;
 /** A question about how things are is no request to change them. */
-const QUESTION =
-  /^\s*(?:what|where|which|who|when|why|how|is|are|does|did|explain|summari[sz]e)\b[^\n.?!]*(?:\.\w[^\n.?!]*)*[.?!]?\s*$/i;
+const QUESTION = /^\s*(?:what|where|which|who|when|why|how|is|are|does|did|explain|summari[sz]e)\b/i;
+const SECOND_PART = /[.?!;]\s|\n|\b(?:and|then)\b/i;
+
+function asksForEdit(text: string): boolean {
+  if (QUESTION.test(text) && !SECOND_PART.test(text.trim())) return false;
+  return EDIT_WORDS.test(text) || EDIT_WORDS_ABROAD.test(text);
+}
 
 export function editTool(files: () => Files): BuiltinTool {
   return {
@@ -29,7 +35,7 @@ export function editTool(files: () => Files): BuiltinTool {
       required: ['path', 'new_text'],
     },
     readOnly: false,
-    wantedFor: (text) => (EDIT_WORDS.test(text) || EDIT_WORDS_ABROAD.test(text)) && !QUESTION.test(text),
+    wantedFor: asksForEdit,
     async prepare(args, { userTexts }) {
       const written = requiredText(args, 'path');
       if (typeof args.new_text !== 'string')
@@ -50,7 +56,7 @@ async function placeToCreate(files: Files, written: string): Promise<Place> {
   let [place] = literalPlaces(files.roots, tidy);
   // `/notes.txt` and `/src/new.ts` are meant for the workspace; `/tmp/new.ts` is not.
   for (const reading of place ? [] : otherReadings(files.roots, tidy)) {
-    const [top] = literalPlaces(files.roots, reading.split('/').slice(0, -1).slice(0, 1).join());
+    const [top] = literalPlaces(files.roots, /^[^/]*(?=\/)/.exec(reading)?.[0] ?? '');
     if (top && (await files.at(top))) place ??= literalPlaces(files.roots, reading)[0];
   }
   if (!place) failOutside(written);

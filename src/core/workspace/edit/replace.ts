@@ -1,7 +1,12 @@
 import { fail } from '../../../protocol/problem.ts';
 import { cut } from '../paging.ts';
 
-export interface Replacement {
+export interface Change {
+  oldText: string;
+  newText: string;
+}
+
+interface Replacement {
   start: number;
   end: number;
   text: string;
@@ -12,9 +17,10 @@ interface Line {
   text: string;
 }
 
+const ENOUGH_MATCHES = 5;
 const MAX_QUOTED_CHARS = 200;
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
-const bare = (line: string): string => line.replace(/\r$/, '').slice(indentOf(line).length).trimEnd();
+const bare = (line: string): string => line.slice(indentOf(line).length).trimEnd();
 
 /**
  * Finds the one place in `content` that `oldText` means. Line ends may differ, and so may the indentation of whole
@@ -22,7 +28,7 @@ const bare = (line: string): string => line.replace(/\r$/, '').slice(indentOf(li
  */
 export function findReplacement(
   content: string,
-  change: { oldText: string; newText: string },
+  change: Change,
   label: string,
   show: (piece: string) => string,
 ): Replacement {
@@ -47,7 +53,13 @@ export function findReplacement(
   return crlf ? { ...match, text: match.text.replaceAll('\n', '\r\n') } : match;
 }
 
-const ENOUGH_MATCHES = 5;
+/** Overlapping ones too. */
+function offsetsOf(piece: string, text: string): number[] {
+  const offsets: number[] = [];
+  for (let at = text.indexOf(piece); at >= 0 && offsets.length < ENOUGH_MATCHES; at = text.indexOf(piece, at + 1))
+    offsets.push(at);
+  return offsets;
+}
 
 function exactMatches(content: string, oldText: string, text: string): Replacement[] {
   const plain = content.replaceAll('\r\n', '\n');
@@ -56,29 +68,23 @@ function exactMatches(content: string, oldText: string, text: string): Replaceme
     for (let seen = 0; seen < offset; seen++) at += content.startsWith('\r\n', at) ? 2 : 1;
     return at;
   };
-  const matches: Replacement[] = [];
-  for (
-    let at = plain.indexOf(oldText);
-    at >= 0 && matches.length < ENOUGH_MATCHES;
-    at = plain.indexOf(oldText, at + 1)
-  ) {
-    matches.push({ start: inContent(at), end: inContent(at + oldText.length), text });
-  }
-  return matches;
+  return offsetsOf(oldText, plain).map((at) => ({ start: inContent(at), end: inContent(at + oldText.length), text }));
 }
 
 function reindentedMatches(lines: Line[], oldText: string, newText: string): Replacement[] {
   const wanted = oldText.replace(/\n$/, '').split('\n');
-  const wantedBare = wanted.map(bare);
-  const linesBare = lines.map((line) => bare(line.text));
+  const joined = (texts: string[]): string => `\n${texts.map(bare).join('\n')}\n`;
+  const haystack = joined(lines.map((line) => line.text));
   const matches: Replacement[] = [];
-  for (const [index, first] of lines.entries()) {
-    const last = lines[index + wanted.length - 1];
-    if (!last || matches.length === ENOUGH_MATCHES) break;
-    if (!wantedBare.every((text, offset) => text === linesBare[index + offset])) continue;
+  for (const at of offsetsOf(joined(wanted), haystack)) {
+    const index = haystack.slice(0, at).split('\n').length - 1;
+    const [first, last] = [lines[index], lines[index + wanted.length - 1]];
+    if (!first || !last) continue;
     const found = lines.slice(index, index + wanted.length).map((line) => line.text);
     const text = reindent(oldText.endsWith('\n') ? newText.replace(/\n$/, '') : newText, wanted, found);
-    if (text !== undefined) matches.push({ start: first.start, end: last.start + last.text.length, text });
+    // A place that cannot be re-indented still makes any other ambiguous, so nothing is chosen.
+    if (text === undefined) return [];
+    matches.push({ start: first.start, end: last.start + last.text.length, text });
   }
   return matches;
 }

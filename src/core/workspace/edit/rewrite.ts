@@ -1,21 +1,25 @@
 import { isUtf8 } from 'node:buffer';
 import { fail } from '../../../protocol/problem.ts';
 import { decode } from '../content.ts';
-import { findReplacement } from './replace.ts';
+import { findReplacement, type Change } from './replace.ts';
 
-export interface Change {
-  oldText: string;
-  newText: string;
+const THINKING = /^<\/?think(?:ing)?>/im;
+const COMMENT = /^(?:\/\/|#|\{?\/\*|<!--|--)\s*/;
+const PLACEHOLDER =
+  /^[([]?(?:(?:\.\.\.|…) ?[([]?(?:the )?(?:rest|existing|remaining|other|previous|same|unchanged) |(?:the )?rest of (?:the )?(?:code|file|function|class)(?:$|.{0,30}(?:same|unchanged|here|\.\.\.)))/i;
+
+/** Lines such as `// ... existing code ...`, which stand for code that the edit would then delete. */
+function hasElision(text: string): boolean {
+  return text.split('\n').some((line) => {
+    const said = line.trim().replace(COMMENT, '');
+    return PLACEHOLDER.test(said) || (said !== line.trim() && /^(?:\.\.\.|…) ?(?:\*\/\}?|-->)?$/.test(said));
+  });
 }
-
-const THINKING = /^\s*<think(?:ing)?>|^<\/think(?:ing)?>/im;
-const ELISION =
-  /^[ \t]*(?:\/\/|#|\/\*|<!--|--|\{\/\*)?[ \t([]*(?:(?:\.\.\.|…)[ \t([]*(?:the )?(?:rest|existing|remaining|other|previous|same|unchanged)\b|(?:the )?rest of (?:the )?(?:code|file|function|class)\b(?:[^\n]{0,30}(?:same|unchanged|here|\.\.\.)|[ \t]*$))|^[ \t]*(?:\/\/|#|\/\*|<!--)[ \t]*(?:\.\.\.|…)[ \t]*(?:\*\/|-->)?$/im;
 
 /** The file's bytes after `change`. Those outside the replaced piece stay as they are, whatever the encoding. */
 export function rewrite(before: Buffer | undefined, change: Change, label: string): Buffer {
   const { oldText, newText } = change;
-  if (THINKING.test(newText) && !THINKING.test(before ? decode(before) : '')) {
+  if (THINKING.test(newText.trimStart()) && !THINKING.test(before ? decode(before) : '')) {
     fail('edit-has-thinking', 'new_text holds your thinking.', 'Send only the text that belongs in the file.');
   }
   if (!before) return Buffer.from(newText);
@@ -27,7 +31,7 @@ export function rewrite(before: Buffer | undefined, change: Change, label: strin
       'Give the piece to replace as old_text. To add text, give the line next to it, and repeat that line in new_text.',
     );
   }
-  if (ELISION.test(newText) && !ELISION.test(oldText)) {
+  if (hasElision(newText) && !hasElision(oldText)) {
     fail('edit-has-elision', 'new_text has a placeholder for code left out.', 'Replace only the lines that change.');
   }
 

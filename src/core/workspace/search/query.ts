@@ -29,7 +29,7 @@ export function readQuery(written: string): Query[] {
     .map(escape)
     .join('|')})`;
   // Neighbouring terms match as one run, so that "retry after", `retryAfter` and `RETRY_AFTER` all count as a phrase.
-  const words = { terms, pattern: terms.length > 1 ? `${any}(?:[a-z]{0,5}[ _.-]?${any})*` : any };
+  const words = { terms, pattern: terms.length > 1 ? `${any}(?:[a-z]{0,5}[ _.-]?${any}){0,3}` : any };
   const exact: Query = { terms: [text.toLowerCase()], reading: 'exact', pattern: escape(text) };
   if (!terms.length) return [exact];
   const prose =

@@ -1,7 +1,5 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { MAX_SEARCHED_BYTES, searchableText } from '../content.ts';
 import { MAX_ENTRIES, walk } from '../file-index.ts';
@@ -9,10 +7,12 @@ import type { Files } from '../files.ts';
 import { ALWAYS_IGNORED } from '../ignore-rules.ts';
 import type { Privacy } from '../privacy.ts';
 import { findProgram } from '../programs.ts';
-import type { Place } from '../roots.ts';
+import type { Place, Root } from '../roots.ts';
 
 /** Counting further would not change a file's rank. */
 const MAX_LINES_PER_FILE = 200;
+/** Windows allows a command line 32,767 characters. */
+const MAX_GLOB_CHARS = 24_000;
 
 /** Is told of each file with matches, and gets the matched pieces. Hidden files may be among them. */
 type OnFile = (place: Place, pieces: string[]) => void;
@@ -26,6 +26,7 @@ export interface Scan {
 }
 
 export async function scanFolder(folder: Place, scan: Scan): Promise<void> {
+  scan.signal.throwIfAborted();
   const ripgrep = findProgram('rg', scan.files.editor?.ripgrepPaths);
   if (!ripgrep || !(await scanWithRipgrep(ripgrep, folder, scan))) await scanInProcess(folder, scan);
 }
@@ -33,12 +34,11 @@ export async function scanFolder(folder: Place, scan: Scan): Promise<void> {
 /** False when ripgrep did not work. */
 async function scanWithRipgrep(program: string, folder: Place, scan: Scan): Promise<boolean> {
   const { root, relative } = folder;
-  const inRepository = existsSync(path.join(scan.privacy.rulesOf(root).top, '.git'));
   const args = [
-    // A config file could name a preprocessor, which is a command.
-    ...['--no-config', '--no-messages', '--no-ignore-messages', '--no-ignore-dot', '--hidden', '--encoding=none'],
-    ...(inRepository ? [] : ['--no-require-git', '--no-ignore-parent']),
-    ...ALWAYS_IGNORED.map((name) => `--glob=!${name}`),
+    // A config file could name a preprocessor, which is a command. Ignore files it reads a little unlike git, and it
+    // would wait for ever on one that links to a device.
+    ...['--no-config', '--no-ignore', '--hidden', '--no-messages', '--encoding=none'],
+    ...foldersToSkip(root, scan).map((glob) => `--glob=!${glob}`),
     ...['--ignore-case', '--only-matching', '--heading', '--with-filename', '--null', '--no-line-number'],
     ...[`--max-filesize=${MAX_SEARCHED_BYTES}`, `--max-count=${MAX_LINES_PER_FILE}`, '--path-separator=/'],
     ...[`--regexp=${scan.pattern}`, '--', `./${relative}`],
@@ -72,6 +72,20 @@ async function scanWithRipgrep(program: string, folder: Place, scan: Scan): Prom
   take('\n');
   // 1 is "no match"; 2 is also what one unreadable file gives.
   return found || status === 1;
+}
+
+/** This only saves time: whatever hidden file is scanned all the same is dropped afterwards. */
+function foldersToSkip(root: Root, { files, privacy }: Scan): string[] {
+  const globs = [...ALWAYS_IGNORED];
+  let room = MAX_GLOB_CHARS;
+  for (const folder of files.index.hiddenFolders) {
+    if (folder.root !== root || ALWAYS_IGNORED.includes(folder.name) || /[*?[\]{}\\\p{C}]/u.test(folder.relative))
+      continue;
+    room -= `--glob=!/${folder.relative}/ `.length;
+    if (room < 0) break;
+    if (privacy.whyHidden(folder, true)) globs.push(`/${folder.relative}/`);
+  }
+  return globs;
 }
 
 async function scanInProcess(folder: Place, { files, pattern, signal, onFile }: Scan): Promise<void> {

@@ -64,7 +64,8 @@ async function gather({ files, folders, signal }: Search, query: Query, privacy:
     unconfirmed.set(labelOf(place), place);
   };
   const scan = { files, privacy, pattern: query.pattern, signal, onFile };
-  const [entries] = await Promise.all([files.index.recentEntries(), ...folders.map((each) => scanFolder(each, scan))]);
+  const entries = await files.index.recentEntries();
+  await Promise.all(folders.map((folder) => scanFolder(folder, scan)));
 
   const inPath = new RegExp(query.pattern, 'i');
   const starts = folders.map(({ root, relative }) => root.prefix + (relative && `${relative}/`));
