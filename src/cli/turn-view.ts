@@ -67,8 +67,9 @@ export class TurnView {
 
   private stream(event: ChatEvent): void {
     if (event.type === 'text-delta') {
-      this.screen.write(this.streamed ? event.text : event.text.trimStart());
-      this.streamed = (this.streamed + event.text).trimStart();
+      const text = this.streamed ? event.text : event.text.trimStart();
+      this.screen.write(text);
+      this.streamed += text;
     } else if (event.type === 'reply' || event.type === 'reply-discarded') {
       const text = event.type === 'reply' ? event.text.trim() : '';
       const shown = this.streamed.trimEnd();

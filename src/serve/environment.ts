@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { describeAddress } from '../core/config/describe.ts';
 import { readEnvFile } from '../core/config/dotenv.ts';
@@ -27,10 +28,14 @@ export class Environment {
   }
 
   async read(): Promise<void> {
-    const found = await readEnvFile(this.file).catch((error: unknown): Record<string, string> => {
-      this.options.log(formatProblem(toProblem(error)));
-      return {};
-    });
+    // A folder of that name is a Python environment.
+    const isFolder = statSync(this.file, { throwIfNoEntry: false })?.isDirectory();
+    const found = isFolder
+      ? {}
+      : await readEnvFile(this.file).catch((error: unknown): Record<string, string> => {
+          this.options.log(formatProblem(toProblem(error)));
+          return {};
+        });
     this.debug = this.options.debug || /^(1|true|yes|\*|pannier.*)$/i.test(process.env.DEBUG ?? found.DEBUG ?? '');
     if (found.MCP_CONFIG_PATH && !this.variables.MCP_CONFIG_PATH)
       this.wanted.MCP_CONFIG_PATH = path.resolve(found.MCP_CONFIG_PATH);

@@ -4,7 +4,9 @@ import { once } from 'node:events';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import path from 'node:path';
-import { CLI, cleanUp, later, setUp, skip, watch } from './pannier.ts';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { CLI, cleanUp, later, SAMPLE, setUp, skip, watch } from './pannier.ts';
 
 const SUMMARY = { summary: 'One. Two. Three.', keyPoints: ['A point'] };
 const summarise = () => JSON.stringify(SUMMARY);
@@ -42,6 +44,22 @@ describe('pannier for bots', () => {
     assert.match((await run('--root', 'docs', '-p', '/readfile a.txt')).stdout, /^One\. Two\. Three\.\n[^]*A point/);
   });
 
+  it('has a sample server whose six tools work', async () => {
+    const client = new Client({ name: 'test', version: '1' });
+    await client.connect(new StdioClientTransport(SAMPLE));
+    later(() => client.close());
+    for (const [name, args, expected] of [
+      ['add_numbers', { a: 30, b: 10 }, /^40$/],
+      ['multiply_numbers', { a: 6, b: 5 }, /^30$/],
+      ['summarize_text', { text: 'One. Two! Three?' }, /^One\. Two!$/],
+      ['count_words', { text: "It's a well - known fact" }, /^5$/],
+      ['get_current_time', { timezone: 'UTC' }, /\d{4}.*\d\d:\d\d:\d\d UTC$/],
+      ['reverse_text', { text: 'a👍🏽b' }, /^b👍🏽a$/],
+    ] as const) {
+      assert.match(((await client.callTool({ name, arguments: args })) as any).content[0].text, expected);
+    }
+  });
+
   it("runs the OpenClaw skill's command, with the message as data", async function () {
     if (process.platform === 'win32') skip(this, "the skill's command needs a POSIX shell");
     const name = 'it\'s $(touch ran) "odd".txt';
@@ -53,7 +71,7 @@ describe('pannier for bots', () => {
     writeFileSync(path.join(cwd, 'pannier'), `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"`, { mode: 0o755 });
     const command = /```sh\n(.*)/.exec(readFileSync(path.join(cwd, 'SKILL.md'), 'utf8'))![1]!.replace('{baseDir}', cwd);
     const request = (line: string) => {
-      writeFileSync(path.join(cwd, 'request.txt'), `${line}\n`);
+      writeFileSync(path.join(cwd, 'request-NNNNNN.txt'), `${line}\n`);
       return watch(spawn(command, { shell: true, env: { ...env, PATH: `${cwd}:${env.PATH}` } })).ended;
     };
     assert.match((await request(`/readfile ${name}`)).stdout, /^One\. Two\. Three\./);

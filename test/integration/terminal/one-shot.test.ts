@@ -132,6 +132,17 @@ describe('pannier -p', () => {
     assert.doesNotMatch(sent(), /Who are you/);
   });
 
+  it("lets -m and --ollama-url override MCP Host's llmProvider, each alone", async () => {
+    const other = await setUp({}, ['Configured.'], {
+      models: [{ name: 'scripted:latest' }, { name: 'second:latest' }],
+    });
+    const llmProvider = { type: 'ollama', model: 'scripted', url: other.ollama.url, parameters: { top_p: 0.5 } };
+    const { run, ollama } = await setUp({ 'config.json': JSON.stringify({ llmProvider }) }, ['Flagged.']);
+    assert.equal((await run('--trust', '-m', 'second', '-p', 'Who?')).stdout, 'Configured.\n');
+    assert.deepEqual([other.ollama.requests[0].model, other.ollama.requests[0].options.top_p], ['second:latest', 0.5]);
+    assert.equal((await run('--trust', '--ollama-url', ollama.url, '-p', 'Who?')).stdout, 'Flagged.\n');
+  });
+
   it('makes one call at most with --single-turn', async () => {
     const sum = (b: number) => ({ name: 'add_numbers', arguments: { a: 1, b } });
     const { run } = await setUp({ 'mcp.json': servers({ sample: SAMPLE }) }, [{ calls: [sum(1), sum(2)] }, 'Two.']);

@@ -201,6 +201,17 @@ describe('pannier serve', () => {
     assert.ok(!place.has('pid'));
   });
 
+  it('ends in mid-query when its client goes away, and leaves no server running', async () => {
+    const place = await setUp({ ...HIVE, '.env/pyvenv.cfg': '' }, [{ hang: true }]);
+    const serving = place.start('serve', '--config', 'hive.json');
+    const params = { name: 'query_model', arguments: { model: 'doer', prompt: 'Use act' } };
+    serving.child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`);
+    await until(() => place.ollama.open);
+    serving.child.stdin.end();
+    assert.deepEqual([(await serving.ended).code, serving.stderr], [0, '']);
+    await assertGone(place.read('pid'));
+  });
+
   it('ends with its stdin or at SIGTERM, and is never a server of Pannier', async () => {
     const { run, start } = await setUp({
       'mcp.json': servers({ self: { command: process.execPath, args: [CLI, 'serve'] } }),
