@@ -39,6 +39,8 @@ const signal = new AbortController().signal;
 const speeds = await measureSpeed();
 const tokenizer = fromPreTrained();
 const counts = new Map<Candidate, number>();
+const cacheFolder = mkdtempSync(path.join(tmpdir(), 'pannier-vectors-'));
+process.once('exit', () => rmSync(cacheFolder, { recursive: true }));
 
 console.log('Each cell: share of questions with every needed tool offered, median tokens of the offer, mean tools.\n');
 console.log(`| Set | Tools | Questions | BM25's top 8 | Pannier |${options.embed ? ` With ${options.embed} |` : ''}`);
@@ -97,7 +99,6 @@ async function scoreWithEmbedder(set: QuestionSet, questions: Question[], model:
   const input = questions.map(({ text }) => text.slice(0, 400));
   const { embeddings } = await ollama.embed({ model, input });
   const ready = new Map(input.map((text, row) => [text, embeddings[row] ?? []]));
-  const cacheFolder = mkdtempSync(path.join(tmpdir(), 'pannier-vectors-'));
   let lastRequest = Promise.resolve<number[][]>([]);
   const embed = async (texts: string[]): Promise<number[][]> => {
     const known = ready.get(texts[0] ?? '');
@@ -106,7 +107,7 @@ async function scoreWithEmbedder(set: QuestionSet, questions: Question[], model:
   const choose = pannier(set.tools, { model, embed, cacheFolder });
   await choose('…');
   for (let awaited; awaited !== lastRequest; await sleep(500)) await (awaited = lastRequest);
-  return score(questions, choose).finally(() => rmSync(cacheFolder, { recursive: true }));
+  return score(questions, choose);
 }
 
 async function measureSpeed(): Promise<string[]> {
