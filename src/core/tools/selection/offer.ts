@@ -5,7 +5,6 @@ import { topScore, type Match } from './ranking.ts';
 const LEAST_SPREAD = 0.07;
 const SPREAD_PER_SCORE = 0.05;
 const SCORE_OF_NO_TOOL = 0.63;
-const MAX_TOOLS = 12;
 
 /**
  * The matches whose chance of being the right one pays for their tokens. So a clear winner comes alone, a close field
@@ -38,12 +37,17 @@ export function inTurns(lists: Candidate[][]): Candidate[] {
 }
 
 /** What is `due` goes in whatever it costs, short of the hard cap. What is `wanted` follows while there is room. */
-export function fillOffer(due: Candidate[], wanted: Candidate[], softCap: number, hardCap = Infinity): Candidate[] {
+export function fillOffer(
+  due: Candidate[],
+  wanted: Candidate[],
+  room: { tokens: number; tools: number },
+  hardCap = Infinity,
+): Candidate[] {
   const offer: Candidate[] = [];
   let spent = 0;
   for (const tool of new Set([...due, ...wanted])) {
     const total = spent + tool.tokens;
-    const welcome = total <= softCap && offer.length < MAX_TOOLS && !offer.some((other) => areTwins(tool, other));
+    const welcome = total <= room.tokens && offer.length < room.tools && !offer.some((other) => areTwins(tool, other));
     if (total > hardCap || !(welcome || due.includes(tool))) continue;
     offer.push(tool);
     spent = total;

@@ -29,12 +29,13 @@ export interface Selection {
   confident: boolean;
 }
 
-/** What the best match has to score: to be offered for certain, to speak for a clause, to be trusted. */
-const SCORE = { likely: 0.43, clause: 0.55, confident: 0.7 };
+/** What the best match has to score: to speak for a clause, to be offered for certain, to be trusted. */
+const SCORE = { clause: 0.35, likely: 0.43, confident: 0.7 };
 /** The chance of being right that a token has to buy. A guess from a part of a message is held to more. */
 const CHANCE_PER_TOKEN = { whole: 0.55e-4, part: 4e-4 };
 /** Tokens for the offer. In doubt, a catalogue as small as `whole` is offered whole. */
-const TOKENS = { confident: 1800, doubtful: 1000, guess: 350, whole: 700 };
+const TOKENS = { confident: 2400, doubtful: 1000, guess: 350, whole: 700 };
+const TOOLS = { most: 12, forEachFurtherClause: 3 };
 const FAVOUR_FOR_SERVER_IN_USE = 1.2;
 const AHEAD_OF_COMPANIONS = 3;
 
@@ -82,8 +83,12 @@ export class ToolSelector {
     const companions = this.companions([...named, ...best, ...leaders]);
     const rest = confident ? [] : this.allIfFew();
     const wanted = [leaders, likely.slice(0, AHEAD_OF_COMPANIONS), companions, likely, rest].flat();
-    const room = [best, leaders, rest].flat().length > 0 ? TOKENS.doubtful : TOKENS.guess;
-    return { candidates: fillOffer(due, wanted, confident ? TOKENS.confident : room, query.budgetTokens), confident };
+    const inDoubt = [best, leaders, rest].flat().length > 0 ? TOKENS.doubtful : TOKENS.guess;
+    const room = {
+      tokens: confident ? TOKENS.confident : inDoubt,
+      tools: TOOLS.most + TOOLS.forEachFurtherClause * Math.max(0, parts.length - 1),
+    };
+    return { candidates: fillOffer(due, wanted, room, query.budgetTokens), confident };
   }
 
   /** The best matches for a model's keywords. */
