@@ -58,7 +58,7 @@ export interface PanelState {
   /** Something that failed outside a turn. */
   problem: ShownProblem | null;
   /** The list of chats, while it is showing. */
-  history: ChatSummary[] | null;
+  history: { chats: ChatSummary[]; open: string } | null;
 }
 
 export function initialState(): PanelState {

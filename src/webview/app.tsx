@@ -21,7 +21,7 @@ export function App(): JSX.Element {
   return (
     <main>
       <h1 class="spoken">Pannier chat</h1>
-      {history && <History chats={history} current={chat} />}
+      {history && <History chats={history.chats} current={history.open} />}
       <div class="chat" hidden={!!history}>
         {empty ? (
           <Welcome state={state} />

@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import type { PanelState } from '../protocol/panel.ts';
 import { focusInput, Icon } from './controls.tsx';
 import { countOf, formatBytes } from './format.ts';
+import { Markdown } from './markdown/markdown.tsx';
 import { ProblemBox } from './problem-box.tsx';
 import { post } from './store.ts';
 
@@ -18,8 +19,9 @@ export function Welcome({ state }: { state: PanelState }): JSX.Element | null {
       return <FirstModel {...readiness.suggestion} pull={state.pull} />;
     case 'ready':
       return <Examples state={state} />;
-    case 'blocked':
-      if (readiness.problem.code !== 'ollama-unreachable') {
+    case 'blocked': {
+      const { code, message, remedy, action } = readiness.problem;
+      if (code !== 'ollama-unreachable') {
         return (
           <Screen icon="tools" title="One thing to fix first">
             <ProblemBox problem={readiness.problem} level="warning" />
@@ -28,16 +30,19 @@ export function Welcome({ state }: { state: PanelState }): JSX.Element | null {
       }
       return (
         <Screen icon="debug-disconnect" title="Start Ollama">
-          <p>{readiness.problem.message}</p>
-          <p>{readiness.problem.remedy}</p>
-          <a class="button" href="https://ollama.com/download">
-            Get Ollama
-          </a>
+          <p>{message}</p>
+          <Markdown text={remedy} />
+          {action && (
+            <button class="button" onClick={() => post({ type: 'fix', id: action.id })}>
+              {action.title}
+            </button>
+          )}
           <p>
-            This page moves on as soon as Ollama answers. <Command command="openSettings">Use another address</Command>
+            This page moves on as soon as Ollama answers.
           </p>
         </Screen>
       );
+    }
   }
 }
 
@@ -52,7 +57,7 @@ function Screen({ icon, title, children }: { icon: string; title: string; childr
 }
 
 function Command(props: {
-  command: 'connect' | 'addServer' | 'importServers' | 'pullModel' | 'openSettings';
+  command: 'connect' | 'addServer' | 'importServers' | 'pullModel';
   children: string;
 }): JSX.Element {
   return (

@@ -48,8 +48,9 @@ export class Chats {
   async list(query = this.query): Promise<void> {
     const search = ++this.searches;
     this.query = query;
-    const chats = await (await this.session.host()).chats.list(query);
-    if (search === this.searches) this.front.channel.set({ history: chats.slice(0, MAX_LISTED) });
+    const { host, chat } = await this.current();
+    const chats = (await host.chats.list(query)).slice(0, MAX_LISTED);
+    if (search === this.searches) this.front.channel.set({ history: { chats, open: chat.id } });
   }
 
   closeList(): void {
@@ -64,7 +65,7 @@ export class Chats {
   }
 
   async delete(id: string): Promise<void> {
-    const title = this.front.channel.state.history?.find((chat) => chat.id === id)?.title;
+    const title = this.front.channel.state.history?.chats.find((chat) => chat.id === id)?.title;
     const options = { modal: true, detail: `"${title}" cannot be brought back.` };
     if (!(await vscode.window.showWarningMessage('Delete this chat?', options, 'Delete'))) return;
     const open = await this.current();
@@ -99,11 +100,13 @@ export class Chats {
     this.open = new Conversation(host, chat, this.front);
     this.front.channel.set({ busy: false, note: null, problem: null });
     this.front.channel.follow(chat);
-    this.onTitle(chat.transcript.title);
-    this.unwatch = chat.subscribe(({ type }) => {
-      if (type === 'turn-started' || type === 'renamed') this.onTitle(chat.transcript.title);
-    });
-    void this.session.context.workspaceState.update(LAST_CHAT, chat.id);
+    // The id changes when another window has written to the chat, and this one goes on in a copy.
+    const remember = (): void => {
+      this.onTitle(chat.transcript.title);
+      void this.session.context.workspaceState.update(LAST_CHAT, chat.id);
+    };
+    this.unwatch = chat.subscribe(({ type }) => ['turn-started', 'turn-ended', 'renamed'].includes(type) && remember());
+    remember();
     return this.open;
   }
 }

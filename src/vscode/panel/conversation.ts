@@ -9,6 +9,7 @@ interface Outgoing {
   text: string;
   /** Still being read, so that a slow attachment cannot let a later message overtake this one. */
   attachments: Promise<Attachment[] | undefined>;
+  authored?: boolean;
   model?: string;
   /** Puts it back in the input, when it will not be sent after all. */
   giveBack(): void;
@@ -49,9 +50,11 @@ export class Conversation {
     const turn = this.chat.transcript.turns.find(({ id }) => id === turnId);
     if (!turn || this.running) return;
     const { text = turn.message.text, model } = change;
+    // Trying again does not make a server's prompt the user's own words.
+    const authored = change.text === undefined ? turn.message.authored : undefined;
     this.chat.rewind(turnId);
     const giveBack = (): void => this.front.channel.send({ type: 'compose', text });
-    this.send({ text, attachments: Promise.resolve(turn.message.attachments), model, giveBack });
+    this.send({ text, attachments: Promise.resolve(turn.message.attachments), authored, model, giveBack });
   }
 
   unqueue(id: string): void {
@@ -85,13 +88,14 @@ export class Conversation {
     this.publish();
   }
 
-  private async deliver({ text, attachments, model, giveBack }: Outgoing, signal: AbortSignal): Promise<void> {
+  private async deliver({ text, attachments, authored, model, giveBack }: Outgoing, signal: AbortSignal): Promise<void> {
     const { channel, approve } = this.front;
     channel.set({ note: null, problem: null });
     try {
-      const message = { text, attachments: await attachments };
-      const { singleTurn } = channel.state;
-      const result = await submit(this.host, this.chat, message, { model, signal, approve, singleTurn });
+      const message = { text, attachments: await attachments, authored };
+      const options = { model, signal, approve, singleTurn: channel.state.singleTurn };
+      if (authored === false) return void (await this.chat.send(message, options));
+      const result = await submit(this.host, this.chat, message, options);
       if (this.closed) return;
       if (result.kind === 'text') channel.set({ note: result.markdown });
       else if (result.kind === 'model') await this.front.setModel(result.model);

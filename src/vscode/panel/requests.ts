@@ -38,7 +38,9 @@ export async function handleRequest(
       return channel.sendEarlier(request.before);
     case 'warm':
       // An attachment that cannot be read is reported when the message is sent.
-      return chat.warm(request.text, { attachments: await chips.read(host, chat.transcript).catch(() => []) });
+      chat.warm(request.text, { attachments: await chips.read(host, chat.transcript).catch(() => []) });
+      // Walks the tree now, so that the first `@` is quick.
+      return request.text || host.workspace.complete('', 1);
     case 'send':
       return send(request.text, conversation, parts);
     case 'stop':

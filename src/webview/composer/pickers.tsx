@@ -35,7 +35,7 @@ export function ModelPicker({ state: { readiness, models } }: { state: PanelStat
   const model = readiness.kind === 'ready' ? readiness.model : undefined;
   const items = [
     ...modelItems(models, model?.name, (name) => post({ type: 'set-model', model: name })),
-    { label: 'Download a model…', choose: () => post({ type: 'command', command: 'pullModel' }) },
+    { label: 'Pull a model…', choose: () => post({ type: 'command', command: 'pullModel' }) },
     { label: 'Model settings…', choose: () => post({ type: 'command', command: 'openSettings' }) },
   ];
   const name = model?.name.replace(/:latest$/, '') ?? (readiness.kind === 'checking' ? 'Model' : 'No model');
