@@ -28,10 +28,22 @@ export function longChat(turns: number): StoredEvent[] {
   const largeResult: StoredEvent[] = [
     { type: 'reply', text: '', thinking: '', calls: [call] },
     { type: 'call-started', call: call.id },
-    { type: 'call-ended', call: call.id, outcome: 'ok', output: { text: 'A line of the log, 25 B.\n'.repeat(200_000) }, ms: 40 },
+    {
+      type: 'call-ended',
+      call: call.id,
+      outcome: 'ok',
+      output: { text: 'A line of the log, 25 B.\n'.repeat(200_000) },
+      ms: 40,
+    },
   ];
   return Array.from({ length: turns }, (_, index) => index + 1).flatMap((turn): StoredEvent[] => [
-    { type: 'turn-started', turn: `turn-${turn}`, at: new Date(0).toISOString(), model: 'model', message: { text: `Question ${turn}` } },
+    {
+      type: 'turn-started',
+      turn: `turn-${turn}`,
+      at: new Date(0).toISOString(),
+      model: 'model',
+      message: { text: `Question ${turn}` },
+    },
     ...(turn === turns ? largeResult : []),
     { type: 'reply', text: mixedAnswer(turn % 25 === 0 ? 45_000 : 400), thinking: '', calls: [] },
     { type: 'turn-ended', outcome: 'answered', ms: 1000 },

@@ -37,9 +37,7 @@ export function Welcome({ state }: { state: PanelState }): JSX.Element | null {
               {action.title}
             </button>
           )}
-          <p>
-            This page moves on as soon as Ollama answers.
-          </p>
+          <p>This page moves on as soon as Ollama answers.</p>
         </Screen>
       );
     }

@@ -88,7 +88,10 @@ export class Conversation {
     this.publish();
   }
 
-  private async deliver({ text, attachments, authored, model, giveBack }: Outgoing, signal: AbortSignal): Promise<void> {
+  private async deliver(
+    { text, attachments, authored, model, giveBack }: Outgoing,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { channel, approve } = this.front;
     channel.set({ note: null, problem: null });
     try {

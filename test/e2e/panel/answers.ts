@@ -9,7 +9,11 @@ const call = (name: string, args: object) => ({ calls: [{ name, arguments: args 
 
 export function answerTests(w: Window) {
   it('shows thinking, a repaired call, the answer and its figures', async () => {
-    await w.ask('Read notes.txt', { thinking: 'I need the file.', ...call('readFile', { path: 'notes.txt' }) }, 'It is at **09:40**.');
+    await w.ask(
+      'Read notes.txt',
+      { thinking: 'I need the file.', ...call('readFile', { path: 'notes.txt' }) },
+      'It is at **09:40**.',
+    );
     await shows(w.panel.locator('.call.ok'), /read_file.*notes\.txt.*\d ms.*Repaired: /);
     await shows(w.panel.locator('.reply strong'), '09:40');
     await shows(w.panel.locator('footer'), /tokens read, [\d,]+ reused · 20 tokens\/s · window \d+% full/);
@@ -47,18 +51,26 @@ export function answerTests(w: Window) {
     assert.match(await reply.innerText(), /<script>.*<img src.*Array<string> <b>/s);
     assert.equal(await w.turns.locator('script, img, b').count(), 0);
     const links = await reply.locator('[href]').evaluateAll((all) => all.map((link) => link.getAttribute('href')));
-    assert.deepEqual(links.filter((href) => !href!.startsWith(origin)), []);
+    assert.deepEqual(
+      links.filter((href) => !href!.startsWith(origin)),
+      [],
+    );
     // Were markup ever to get in, the page's policy would still stop it.
     const blocked = await reply.evaluate(
       (element, url) =>
         new Promise((resolve) => {
-          element.ownerDocument.addEventListener('securitypolicyviolation', (event) => resolve(event.effectiveDirective));
+          element.ownerDocument.addEventListener('securitypolicyviolation', (event) =>
+            resolve(event.effectiveDirective),
+          );
           element.ownerDocument.createElement('img').src = url;
         }),
       `${origin}/blocked`,
     );
     assert.equal(blocked, 'img-src');
-    assert.deepEqual(w.requested.filter((url) => url.endsWith('.png') && url.startsWith(origin)), []);
+    assert.deepEqual(
+      w.requested.filter((url) => url.endsWith('.png') && url.startsWith(origin)),
+      [],
+    );
   });
 
   it('writes nothing before the diff is approved, and undoes the turn', async () => {
@@ -94,7 +106,13 @@ export function answerTests(w: Window) {
     await shows(w.panel.locator('.welcome'), '1 MCP server · 2 tools');
 
     const label = `${'long '.repeat(1200)}\u202eEND`;
-    await w.send('Use tally to count', call('count', { label }), call('count', { label: 'again' }), call('big', { bytes: 5e6 }), 'Counted.');
+    await w.send(
+      'Use tally to count',
+      call('count', { label }),
+      call('count', { label: 'again' }),
+      call('big', { bytes: 5e6 }),
+      'Counted.',
+    );
     const shown = await w.panel.locator('.call.asking dd').textContent();
     assert.equal(shown, label.replace('\u202e', '\\u{202e}'));
     await w.choose('More ways to allow', 'Allow for this chat');
@@ -125,11 +143,15 @@ export function answerTests(w: Window) {
     await until(() => write);
     const grow = (text: string) => (write(text), shows(w.panel.locator('.reply'), text.trim().slice(-8)));
     const scroller = w.panel.getByRole('region', { name: 'Conversation' });
-    const place = () => scroller.evaluate((box) => ({ top: box.scrollTop, left: box.scrollHeight - box.scrollTop - box.clientHeight }));
+    const place = () =>
+      scroller.evaluate((box) => ({ top: box.scrollTop, left: box.scrollHeight - box.scrollTop - box.clientHeight }));
     await grow(`${'A paragraph.\n\n'.repeat(60)}Pick these words`);
     await until(async () => (await place()).left < 2);
 
-    await w.panel.locator('.reply p').last().dblclick({ position: { x: 8, y: 8 } });
+    await w.panel
+      .locator('.reply p')
+      .last()
+      .dblclick({ position: { x: 8, y: 8 } });
     await grow(' and a few more');
     assert.equal(await scroller.evaluate((box) => String(box.ownerDocument.getSelection()).trim()), 'Pick');
 

@@ -9,7 +9,8 @@ import { setSideBarWidth, setUserSetting, THEMES } from './looks.ts';
 import type { Window } from './window.ts';
 
 export function chatTests(w: Window) {
-  const row = (title: string) => w.panel.getByRole('region', { name: 'Chat history' }).getByRole('listitem').filter({ hasText: title });
+  const row = (title: string) =>
+    w.panel.getByRole('region', { name: 'Chat history' }).getByRole('listitem').filter({ hasText: title });
 
   it('edits and resends, and retries with another model', async () => {
     await w.ask('Name a colour', 'Red.');
@@ -61,9 +62,15 @@ export function chatTests(w: Window) {
 
   it('opens a chat of 1,000 messages with a 5 MB result a page at a time', async () => {
     const home = path.join(w.home, 'pannier');
-    const saved = path.join(home, readdirSync(home, { recursive: true, encoding: 'utf8' }).find((name) => name.endsWith('.jsonl'))!);
+    const saved = path.join(
+      home,
+      readdirSync(home, { recursive: true, encoding: 'utf8' }).find((name) => name.endsWith('.jsonl'))!,
+    );
     const header = readFileSync(saved, 'utf8').split('\n')[0];
-    writeFileSync(path.join(path.dirname(saved), 'long.jsonl'), [header, ...longChat(500).map((event) => JSON.stringify(event)), ''].join('\n'));
+    writeFileSync(
+      path.join(path.dirname(saved), 'long.jsonl'),
+      [header, ...longChat(500).map((event) => JSON.stringify(event)), ''].join('\n'),
+    );
     await w.titleAction('Chat history');
     await w.button(/^Question 1\b/).click();
     await w.ended('Question 500');
@@ -74,7 +81,11 @@ export function chatTests(w: Window) {
   });
 
   it('comes back after a reload in mid-answer, and loads the model only once the input is used', async () => {
-    await w.send('Take your time', { calls: [{ name: 'read_file', arguments: { path: 'notes.txt' } }] }, { content: 'Half an', hang: true });
+    await w.send(
+      'Take your time',
+      { calls: [{ name: 'read_file', arguments: { path: 'notes.txt' } }] },
+      { content: 'Half an', hang: true },
+    );
     await shows(w.turns, 'Half an');
     await w.input.fill('My next question');
     await w.runCommand('Developer: Reload Window');
@@ -93,8 +104,11 @@ export function chatTests(w: Window) {
   });
 
   it('suits light, dark and high-contrast themes at 250 px', async () => {
-    await w.ask('Show it all', { thinking: 'Hm.', calls: [{ name: 'read_file', arguments: { path: 'nowhere/at/all/missing-file.txt' } }] },
-      '# Title\n\n> A [link](https://example.com) and `code`.\n\n| Day | A rather wide column | And another one |\n|-|-|-|\n| 1 | 2 | 3 |\n\n```ts\n// Why.\nconst text: string = say("a rather long line of code", 42);\n```');
+    await w.ask(
+      'Show it all',
+      { thinking: 'Hm.', calls: [{ name: 'read_file', arguments: { path: 'nowhere/at/all/missing-file.txt' } }] },
+      '# Title\n\n> A [link](https://example.com) and `code`.\n\n| Day | A rather wide column | And another one |\n|-|-|-|\n| 1 | 2 | 3 |\n\n```ts\n// Why.\nconst text: string = say("a rather long line of code", 42);\n```',
+    );
     await setSideBarWidth(w.page, 250);
     for (const [theme, kind] of Object.entries(THEMES)) {
       setUserSetting(w.profile, 'workbench.colorTheme', theme);

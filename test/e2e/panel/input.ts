@@ -85,7 +85,9 @@ export function inputTests(w: Window) {
     const paste = () =>
       w.input.evaluate((field, base64) => {
         const clipboardData = new DataTransfer();
-        clipboardData.items.add(new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], 'a.png', { type: 'image/png' }));
+        clipboardData.items.add(
+          new File([Uint8Array.from(atob(base64), (c) => c.charCodeAt(0))], 'a.png', { type: 'image/png' }),
+        );
         field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }));
       }, PIXEL);
     await w.choose(/^Thinking: /, 'Think first');

@@ -30,8 +30,12 @@ async function relay() {
   const state = { port: 0, stallPulls: false };
   const server = createServer((near) => {
     const far = connect(state.port, '127.0.0.1');
-    for (const socket of [near, far]) sockets.add(socket.on('error', () => {}).on('close', () => (near.destroy(), far.destroy())));
-    near.on('data', (data) => state.stallPulls && data.includes('/api/pull') && far.once('data', () => far.unpipe(near)));
+    for (const socket of [near, far])
+      sockets.add(socket.on('error', () => {}).on('close', () => (near.destroy(), far.destroy())));
+    near.on(
+      'data',
+      (data) => state.stallPulls && data.includes('/api/pull') && far.once('data', () => far.unpipe(near)),
+    );
     near.pipe(far).pipe(near);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -67,7 +71,8 @@ export async function openWindow() {
     await input.fill(text);
     await input.press('Enter');
   };
-  const ended = (text: string) => turns.last().filter({ hasText: text }).getByRole('button', { name: 'Retry', exact: true }).waitFor();
+  const ended = (text: string) =>
+    turns.last().filter({ hasText: text }).getByRole('button', { name: 'Retry', exact: true }).waitFor();
   const title = (name: string) => page.locator('.sidebar').getByRole('button', { name, exact: true });
   const titleAction = async (name: string) => {
     await page.locator('.sidebar .pane-header').first().hover();
@@ -90,7 +95,11 @@ export async function openWindow() {
     titleAction,
     chips: panel.getByRole('list', { name: 'Context' }),
     /** The text of the last request's messages. */
-    sent: (): string => ollama.requests.at(-1).messages.map((message: any) => message.content).join('\n'),
+    sent: (): string =>
+      ollama.requests
+        .at(-1)
+        .messages.map((message: any) => message.content)
+        .join('\n'),
 
     async ask(text: string, ...replies: Reply[]) {
       await send(text, ...replies);
@@ -111,7 +120,10 @@ export async function openWindow() {
       await page.locator('.part.editor').click({ position: { x: 300, y: 400 } });
       await page.keyboard.press('ControlOrMeta+P');
       await page.locator('.quick-input-box input').fill(name);
-      await page.locator('.quick-input-list .monaco-list-row', { hasText: path.basename(name) }).first().click();
+      await page
+        .locator('.quick-input-list .monaco-list-row', { hasText: path.basename(name) })
+        .first()
+        .click();
       await page.locator('.tab.active', { hasText: path.basename(name) }).waitFor();
     },
 
@@ -124,9 +136,14 @@ export async function openWindow() {
     async checkScreen() {
       const frame = (await (await panel.locator('body').elementHandle())!.ownerFrame())!;
       if (!(await frame.evaluate('!!window.axe'))) await frame.evaluate(axe.source);
-      const { violations } = await frame.evaluate<axe.AxeResults>('axe.run({ preload: false, resultTypes: ["violations"] })');
+      const { violations } = await frame.evaluate<axe.AxeResults>(
+        'axe.run({ preload: false, resultTypes: ["violations"] })',
+      );
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      assert.deepEqual(serious.flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${id}: ${html} ${any[0]?.message}`)), []);
+      assert.deepEqual(
+        serious.flatMap(({ id, nodes }) => nodes.map(({ html, any }) => `${id}: ${html} ${any[0]?.message}`)),
+        [],
+      );
       const overflowing = `[...document.querySelectorAll('main *')].filter((e) => e.getBoundingClientRect().right > innerWidth + 1 && !e.closest('pre, .table')).map((e) => e.outerHTML)`;
       assert.deepEqual(await frame.evaluate(overflowing), []);
     },
