@@ -9,6 +9,7 @@ import { ProblemBox } from './problem-box.tsx';
 import { post, useView } from './store.ts';
 import { Scroller } from './transcript/scroller.tsx';
 import { TurnView } from './transcript/turn.tsx';
+import { Waiting } from './transcript/waiting.tsx';
 import { Welcome } from './welcome.tsx';
 
 export function App(): JSX.Element {
@@ -35,6 +36,7 @@ export function App(): JSX.Element {
                 models={turn === last ? state.models : undefined}
               />
             ))}
+            {state.busy && (!last || last.outcome) && <Waiting />}
             {note && (
               <section class="note" aria-label="Command output">
                 <Markdown key={note} text={note} />

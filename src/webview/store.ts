@@ -2,10 +2,16 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import { initialState, type PanelRequest, type PanelState, type PanelUpdate } from '../protocol/panel.ts';
 import { applyEvent, type Turn } from '../protocol/transcript.ts';
 
+/** What the user has typed and the model has not yet seen. It outlives a reload. */
+interface Unsent {
+  queued: string[];
+  draft: string;
+}
+
 declare function acquireVsCodeApi(): {
   postMessage(request: PanelRequest): void;
-  getState(): { draft: string } | undefined;
-  setState(state: { draft: string }): void;
+  getState(): Unsent | undefined;
+  setState(state: Unsent): void;
 };
 
 export interface View {
@@ -18,10 +24,13 @@ export interface View {
 
 const vscode = acquireVsCodeApi();
 const listeners = new Set<(update: PanelUpdate) => void>();
+const unsent = vscode.getState();
+let draft = unsent ? [...unsent.queued, unsent.draft].filter(Boolean).join('\n') : '';
 let view: View = { chat: '', turns: [], more: false, state: initialState() };
 
 window.addEventListener('message', ({ data }: MessageEvent<PanelUpdate>) => {
   view = fold(view, data);
+  if (data.type === 'state' && data.change.queue) saveDraft(draft);
   for (const listener of listeners) listener(data);
 });
 
@@ -44,8 +53,12 @@ function fold(view: View, update: PanelUpdate): View {
 }
 
 export const post = (request: PanelRequest): void => vscode.postMessage(request);
-export const savedDraft = (): string => vscode.getState()?.draft ?? '';
-export const saveDraft = (draft: string): void => vscode.setState({ draft });
+export const savedDraft = (): string => draft;
+
+export function saveDraft(text: string): void {
+  draft = text;
+  vscode.setState({ queued: view.state.queue.map((queued) => queued.text), draft });
+}
 
 export function onUpdate(listener: (update: PanelUpdate) => void): () => void {
   listeners.add(listener);

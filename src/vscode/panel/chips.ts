@@ -37,10 +37,11 @@ export class Chips {
     this.publish();
   }
 
-  /** Leaves out the active file when the last message that had it showed the very same text. */
+  /** Leaves out the active file when the last message with attachments had the very same text. */
   async read(host: Host, { turns }: Transcript): Promise<Attachment[]> {
-    const sent = turns.flatMap((turn) => turn.message.attachments ?? []);
-    const isNew = ({ label, text }: Attachment): boolean => sent.findLast((old) => old.label === label)?.text !== text;
+    const sent = turns.findLast(({ message }) => message.attachments?.length)?.message.attachments ?? [];
+    const isNew = ({ label, text }: Attachment): boolean =>
+      !sent.some((old) => old.label === label && old.text === text);
     const [active = [], ...chosen] = await Promise.all([
       // The user did not ask for this one, so a file that has gone must not stop the message.
       this.shownActive()

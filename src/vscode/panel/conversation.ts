@@ -3,6 +3,7 @@ import { submit } from '../../core/commands.ts';
 import type { Host } from '../../core/host.ts';
 import type { Attachment } from '../../protocol/events.ts';
 import type { Channel } from './channel.ts';
+import { settleEdits } from './settle-edits.ts';
 
 interface Outgoing {
   id: string;
@@ -18,6 +19,7 @@ interface Outgoing {
 export interface ConversationFront {
   channel: Channel;
   approve: SendOptions['approve'];
+  onIdle(): void;
   clear(): void;
   setModel(name: string): Promise<void>;
   report(error: unknown): void;
@@ -46,14 +48,20 @@ export class Conversation {
   }
 
   /** Sends a turn's message again, in place of that turn and all after it. */
-  resend(turnId: string, change: { text?: string; model?: string }): void {
+  async resend(turnId: string, change: { text?: string; model?: string }): Promise<void> {
     const turn = this.chat.transcript.turns.find(({ id }) => id === turnId);
     if (!turn || this.running) return;
     const { text = turn.message.text, model } = change;
     // Trying again does not make a server's prompt the user's own words.
     const authored = change.text === undefined ? turn.message.authored : undefined;
-    this.chat.rewind(turnId);
-    const giveBack = (): void => this.front.channel.send({ type: 'compose', text });
+    const giveBack = (): void => void (change.text && this.front.channel.send({ type: 'compose', text }));
+    try {
+      if (!(await settleEdits(this.chat, turn))) return giveBack();
+      this.chat.rewind(turnId);
+    } catch (error) {
+      giveBack();
+      throw error;
+    }
     this.send({ text, attachments: Promise.resolve(turn.message.attachments), authored, model, giveBack });
   }
 
@@ -86,6 +94,7 @@ export class Conversation {
     }
     this.running = undefined;
     this.publish();
+    this.front.onIdle();
   }
 
   private async deliver(

@@ -14,12 +14,15 @@ import { handleRequest, type PanelParts } from './requests.ts';
 import { Setup } from './setup.ts';
 import { editorSource, fileSource } from './sources.ts';
 
+const REFRESH_MS = 50;
+
 /** Joins the panel's parts to VS Code. It outlives its view, so an answer goes on while the view is closed. */
 export class Panel {
   private readonly parts: PanelParts;
   private readonly subscriptions: vscode.Disposable;
   private view?: vscode.WebviewView;
   private title = '';
+  private refreshing?: NodeJS.Timeout;
 
   constructor(private readonly session: Session) {
     const fixes = new Fixes();
@@ -30,6 +33,7 @@ export class Panel {
     const front = {
       channel,
       approve: approvals.ask,
+      onIdle: () => this.refresh(),
       clear: () => this.newChat(),
       setModel: (name: string) => session.setModel(name),
       report: (error: unknown) => this.report(error),
@@ -74,6 +78,7 @@ export class Panel {
       this.parts.channel.connect(undefined);
     });
     this.setTitle(this.title);
+    this.attempt(() => this.parts.chats.current());
     this.refresh();
   }
 
@@ -119,9 +124,13 @@ export class Panel {
   }
 
   private refresh(): void {
-    if (!this.view?.visible) return;
-    this.attempt(() => Promise.all([this.parts.chats.current(), this.parts.setup.refresh()]));
-    this.followEditor();
+    // Servers that start together announce many changes at once.
+    this.refreshing ??= setTimeout(() => {
+      this.refreshing = undefined;
+      if (!this.view?.visible) return;
+      this.attempt(() => Promise.all([this.parts.chats.current(), this.parts.setup.refresh()]));
+      this.followEditor();
+    }, REFRESH_MS);
   }
 
   private followEditor(): void {

@@ -31,6 +31,7 @@ export function CallCard({ turn, part }: { turn: string; part: CallPart }): JSX.
   const summary = Object.values(call.arguments)
     .filter((value) => typeof value !== 'object')
     .join(', ');
+  const aside = state === 'error' || state === 'invalid' ? output?.text : progress;
   const title = (
     <>
       <Icon name={icon} spin={state === 'running'} />
@@ -49,7 +50,7 @@ export function CallCard({ turn, part }: { turn: string; part: CallPart }): JSX.
           {output && <Result place={{ turn, call: call.id }} output={output} />}
         </div>
       </Fold>
-      {progress && <p class="aside">{progress.slice(0, SUMMARY_CHARS)}</p>}
+      {aside && <p class="aside clamped">{aside.slice(0, 2 * SUMMARY_CHARS)}</p>}
       <Repairs call={call} />
     </div>
   );

@@ -1,7 +1,6 @@
 import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
-import { useEffect, useState } from 'preact/hooks';
-import { describeActivity, describeStats, type Activity } from '../../protocol/events.ts';
+import { describeStats } from '../../protocol/events.ts';
 import type { ModelSummary } from '../../protocol/status.ts';
 import { answerOf, type Part, type ReplyPart, type Turn } from '../../protocol/transcript.ts';
 import { CopyButton, focusInput, Fold, Icon, IconButton } from '../controls.tsx';
@@ -13,8 +12,7 @@ import { ProblemBox } from '../problem-box.tsx';
 import { post } from '../store.ts';
 import { CallCard } from './call.tsx';
 import { Question } from './question.tsx';
-
-const SHOW_SECONDS_FROM = 3;
+import { Waiting } from './waiting.tsx';
 
 interface Props {
   turn: Turn;
@@ -75,21 +73,6 @@ const PartView = memo(({ turn, part }: { turn: string; part: Part }) => {
   );
 });
 
-function Waiting({ activity }: { activity?: Activity }): JSX.Element {
-  const [seconds, setSeconds] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => setSeconds((count) => count + 1), 1000);
-    return () => clearInterval(timer);
-  }, []);
-  return (
-    <p class="activity">
-      <Icon name="loading" spin />
-      <span class="clipped">{activity ? describeActivity(activity) : 'Working'}</span>
-      {seconds >= SHOW_SECONDS_FROM && <span>· {seconds} s</span>}
-    </p>
-  );
-}
-
 function Edits({ turn, idle }: { turn: Turn; idle: boolean }): JSX.Element | null {
   const files = [...new Set(turn.parts.flatMap((part) => (part.kind === 'call' && part.output?.edit?.path) || []))];
   if (files.length === 0) return null;
@@ -129,13 +112,17 @@ function Footer({ turn, models }: { turn: Turn; models?: ModelSummary[] }): JSX.
           </Menu>
         )}
         {answer && <CopyButton label="Copy answer" text={answer} />}
-        <span class="clipped">{[ending, model, ms && formatDuration(ms)].filter(Boolean).join(' · ')}</span>
+        <span class="clipped" title={stats && describeStats(stats)}>
+          {[ending, model, ms && formatDuration(ms)].filter(Boolean).join(' · ')}
+        </span>
       </div>
-      {stats && (
+      {stats && models && (
         <p class="stats">
           {describeStats(stats)
-            .split(/(?<=·) /)
-            .map((figure) => [<span>{figure}</span>, ' '])}
+            .split(' · ')
+            .map((figure) => (
+              <span>{figure}</span>
+            ))}
         </p>
       )}
     </footer>

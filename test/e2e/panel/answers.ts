@@ -75,7 +75,7 @@ export function answerTests(w: Window) {
 
   it('writes nothing before the diff is approved, and undoes the turn', async () => {
     const before = readFileSync(w.file('long.txt'), 'utf8');
-    const reasoning = '<think>Plan first.</think>I will update it.';
+    const reasoning = 'Plan first. I will update it.';
     const edit = call('edit_file', { path: 'long.txt', old_text: 'Line 7 of the plan.', new_text: reasoning });
     const diff = w.page.locator('.monaco-diff-editor');
     await w.send('Edit long.txt', edit, 'Left alone.');
@@ -95,6 +95,14 @@ export function answerTests(w: Window) {
     assert.notEqual(readFileSync(w.file('long.txt'), 'utf8'), before);
     await w.button('Undo').click();
     await shows(w.turns, 'Undid the edits to long.txt');
+    assert.equal(readFileSync(w.file('long.txt'), 'utf8'), before);
+
+    await w.send('Edit long.txt once more', edit, 'Changed again.', 'Better not.');
+    await w.button('Allow once').click();
+    await w.ended('Changed again.');
+    await w.button('Retry').click();
+    await w.ui.answer('Undo the edits first?', 'Undo edits');
+    await w.ended('Better not.');
     assert.equal(readFileSync(w.file('long.txt'), 'utf8'), before);
   });
 

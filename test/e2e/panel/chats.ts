@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { longChat } from '../../../bench/panel-chat.ts';
 import { until } from '../../support/scratch.ts';
 import { shows } from '../../support/vscode-ui.ts';
-import { setSideBarWidth, setUserSetting, THEMES } from './looks.ts';
+import { setSideBarWidth, setTheme, THEMES } from './looks.ts';
 import type { Window } from './window.ts';
 
 export function chatTests(w: Window) {
@@ -87,14 +87,15 @@ export function chatTests(w: Window) {
       { content: 'Half an', hang: true },
     );
     await shows(w.turns, 'Half an');
+    await w.send('Queued');
+    await w.button('Take back').waitFor();
     await w.input.fill('My next question');
-    await w.runCommand('Developer: Reload Window');
-    await w.page.waitForEvent('load');
+    await Promise.all([w.page.waitForEvent('load', { timeout: 60_000 }), w.runCommand('Developer: Reload Window')]);
     w.ollama.warmups.length = 0;
     await w.panel.locator('body[data-ready]').waitFor({ timeout: 60_000 });
     await shows(w.turns, /Take your time.*read_file.*(Stopped|Interrupted)/);
     await w.button('Model: scripted').waitFor();
-    assert.equal(await w.input.inputValue(), 'My next question');
+    assert.equal(await w.input.inputValue(), 'Queued\nMy next question');
     await sleep(1000);
     assert.equal(w.ollama.warmups.length, 0);
     await w.input.click();
@@ -110,9 +111,8 @@ export function chatTests(w: Window) {
       '# Title\n\n> A [link](https://example.com) and `code`.\n\n| Day | A rather wide column | And another one |\n|-|-|-|\n| 1 | 2 | 3 |\n\n```ts\n// Why.\nconst text: string = say("a rather long line of code", 42);\n```',
     );
     await setSideBarWidth(w.page, 250);
-    for (const [theme, kind] of Object.entries(THEMES)) {
-      setUserSetting(w.profile, 'workbench.colorTheme', theme);
-      await w.panel.locator(`body[data-vscode-theme-kind=${kind}]`).waitFor();
+    for (const theme of THEMES) {
+      await setTheme(w, w.panel, theme);
       await w.checkScreen();
     }
   });

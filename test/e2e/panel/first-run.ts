@@ -14,7 +14,7 @@ export function firstRunTests(w: Window) {
       w.address.state.stallPulls = true;
       w.address.leadTo(empty.url);
       await w.button(/^Download \([\d.]+ [MG]B\)/).click();
-      await w.panel.getByRole('progressbar').waitFor();
+      await shows(welcome, '50% of');
       await w.checkScreen();
       await w.button('Cancel').click();
 

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { until } from '../../support/scratch.ts';
 import { shows } from '../../support/vscode-ui.ts';
 import type { Window } from './window.ts';
@@ -58,6 +60,13 @@ export function inputTests(w: Window) {
     await w.ask('Why?', 'A comma.');
     assert.match(w.sent(), /broken\.json:1: error: Expected comma/);
 
+    await w.openFile('guide.md');
+    await w.button('Remove guide.md').click();
+    await mention('@punct', /Punctures/);
+    await w.ask('How many?', 'Two.');
+    assert.match(w.sent(), /Carry two tubes/);
+    assert.doesNotMatch(w.sent(), /Hello\./);
+
     await w.openFile('long.txt');
     await w.page.keyboard.press('ArrowDown');
     await w.page.keyboard.press('Shift+End');
@@ -111,6 +120,25 @@ export function inputTests(w: Window) {
     assert.deepEqual(w.ollama.requests.at(-1).messages.at(-1).images, [PIXEL]);
     await w.send('/model scripted');
     await w.button('Model: scripted').waitFor();
+  });
+
+  it("offers a real server's resources and prompts", async () => {
+    const args = [path.resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js')];
+    writeFileSync(w.file('.mcp.json'), JSON.stringify({ servers: { demo: { command: process.execPath, args } } }));
+    await w.button('Review and connect').click();
+    await w.ui.answer('server-everything', 'Start');
+    await shows(w.panel.locator('.welcome'), /MCP servers? · \d\d tools/);
+    await mention('@architecture', /^architecture\.md/);
+    await mention('@dynamic/text', /^Dynamic Text/);
+    await w.ui.type('Dynamic Text', 'demo://resource/dynamic/text/7');
+    await shows(w.chips, /architecture.*Dynamic Text/);
+    await w.ask('Compare them', 'They differ.');
+    assert.match(w.sent(), /Architecture.*Resource 7/s);
+
+    await mention('/args', /demo\.args-prompt/);
+    await w.send(`${await w.input.inputValue()}city=Bergen`, 'Rain.');
+    await w.ended('Rain.');
+    assert.match(w.sent(), /weather in Bergen/);
   });
 
   it('queues a message during an answer, and gives the queue back on Stop', async () => {

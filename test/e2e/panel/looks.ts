@@ -1,16 +1,17 @@
-import { readFileSync, writeFileSync } from 'node:fs';
-import path from 'node:path';
-import type { Page } from 'playwright-core';
+import type { FrameLocator, Page } from 'playwright-core';
+import { workbench } from '../../support/vscode-ui.ts';
+import type { VSCode } from '../../support/vscode.ts';
 
-export const THEMES = {
-  'Dark Modern': 'vscode-dark',
-  'Default High Contrast': 'vscode-high-contrast',
-  'Light Modern': 'vscode-light',
-};
+export const THEMES = ['Dark Modern', 'Dark High Contrast', 'Light Modern'] as const;
 
-export function setUserSetting(profile: string, name: string, value: unknown) {
-  const file = path.join(profile, 'User/settings.json');
-  writeFileSync(file, JSON.stringify({ ...JSON.parse(readFileSync(file, 'utf8')), [name]: value }));
+/** VS Code's own Chat view is closed. */
+export const UNCLUTTERED = { 'workbench.secondarySideBar.defaultVisibility': 'hidden' };
+
+export async function setTheme({ page, runCommand }: VSCode, panel: FrameLocator, theme: (typeof THEMES)[number]) {
+  await runCommand('Preferences: Color Theme');
+  await page.getByPlaceholder('Select Color Theme').fill(theme);
+  await workbench(page).pick(theme);
+  await panel.locator(`body[data-vscode-theme-name="${theme}"]`).waitFor();
 }
 
 export async function setSideBarWidth(page: Page, width: number) {

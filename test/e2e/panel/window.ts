@@ -7,6 +7,7 @@ import { scratch, until } from '../../support/scratch.ts';
 import { startScriptedOllama, type Reply } from '../../support/scripted-ollama.ts';
 import { workbench } from '../../support/vscode-ui.ts';
 import { startVSCode } from '../../support/vscode.ts';
+import { UNCLUTTERED } from './looks.ts';
 
 export type Window = Awaited<ReturnType<typeof openWindow>>;
 
@@ -15,6 +16,7 @@ const FILES = {
   'src/route.js': '// The trip.\n\nfunction planRoute(days) {\n  return days * 60;\n}\n',
   'long.txt': Array.from({ length: 200 }, (_, line) => `Line ${line + 1} of the plan.\n`).join(''),
   'broken.json': '{ "a": 1 "b": 2 }\n',
+  'guide.md': '# Guide\n\nHello.\n\n# Punctures\n\nCarry two tubes.\n',
   '.env': 'TOKEN=only-for-me\n',
 };
 
@@ -24,6 +26,8 @@ const MODELS = [
   { name: 'giant:cloud', remote: true },
 ];
 
+const HALF_A_PULL = 'HTTP/1.1 200 OK\r\n\r\n{"status":"pulling","total":2,"completed":1}\n';
+
 /** A fixed address at which nothing listens until it is led to an Ollama. */
 async function relay() {
   const sockets = new Set<Socket>();
@@ -32,11 +36,10 @@ async function relay() {
     const far = connect(state.port, '127.0.0.1');
     for (const socket of [near, far])
       sockets.add(socket.on('error', () => {}).on('close', () => (near.destroy(), far.destroy())));
-    near.on(
-      'data',
-      (data) => state.stallPulls && data.includes('/api/pull') && far.once('data', () => far.unpipe(near)),
+    near.on('data', (data) =>
+      state.stallPulls && data.includes('/api/pull') ? near.write(HALF_A_PULL) : far.write(data),
     );
-    near.pipe(far).pipe(near);
+    far.pipe(near);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
@@ -54,7 +57,7 @@ async function relay() {
 export async function openWindow() {
   const workspace = scratch(FILES);
   const [address, ollama] = await Promise.all([relay(), startScriptedOllama([], { models: MODELS })]);
-  const vscode = await startVSCode({ workspace, settings: { 'pannier.ollama.url': address.url } });
+  const vscode = await startVSCode({ workspace, settings: { 'pannier.ollama.url': address.url, ...UNCLUTTERED } });
   const { page } = vscode;
   const requested: string[] = [];
   page.context().on('request', (request) => requested.push(request.url()));

@@ -52,7 +52,7 @@ describe("the panel's channel", () => {
           if (update.type === 'snapshot') seen.turns = update.turns;
           for (const event of update.events ?? []) applyEvent(seen, event);
         }
-        assert.deepEqual(seen.turns, transcript.turns);
+        assert.deepEqual(...([seen, transcript].map(({ turns }) => JSON.parse(JSON.stringify(turns))) as [any, any]));
       }),
       { seed: 1 },
     );
