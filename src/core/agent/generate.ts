@@ -10,6 +10,7 @@ import {
   type RecoveryContext,
   type WrittenCall,
 } from '../tools/calls/recover.ts';
+import { QuotedText } from '../tools/calls/quoted.ts';
 import { isRunaway } from '../tools/calls/repetition.ts';
 import { StreamFilter } from '../tools/calls/stream-filter.ts';
 import type { TurnContext } from './context.ts';
@@ -73,7 +74,7 @@ export async function generate(context: TurnContext, generation: Generation): Pr
       heard.content += content;
       heard.thinking += thinking;
       heard.raw += chunk.logprobs?.map(({ token }) => token).join('') ?? '';
-      heard.calls.push(...calls.map((call) => call.function));
+      heard.calls.push(...calls.map(({ function: { name, arguments: args } }) => ({ name, arguments: args })));
       const shown = filter?.push(content) ?? { text: prompt.format ? '' : content, thinking: '' };
       show('thinking-delta', thinking + shown.thinking);
       show('text-delta', shown.text);
@@ -107,13 +108,24 @@ export async function generate(context: TurnContext, generation: Generation): Pr
     stats,
   };
 
+  const chosen = settleCalls(draft, heard, recovery);
+  if (!chosen.calls.length && !chosen.broken) show('text-delta', read.unshown);
+  return chosen;
+}
+
+/** Decides between the calls in the raw tokens, those that Ollama parsed, those in the text and those in the thinking. */
+function settleCalls(draft: Draft, heard: { raw: string; calls: WrittenCall[] }, recovery: RecoveryContext): Draft {
   // The raw tokens outrank Ollama's parser, which may have dropped a call or matched it to the wrong tool.
-  const raw = heard.raw && recoverCalls(heard.raw.split('</think>').at(-1) ?? '', recovery, cut !== undefined);
-  if (raw && raw.calls.length) return { ...draft, calls: raw.calls, broken: raw.broken };
-  // Some of Ollama's parsers complete a call that was cut off.
-  if (heard.calls.length)
-    return cut ? { ...draft, calls: [], broken: 'cut-off' } : { ...draft, calls: heard.calls, broken: undefined };
-  if (!draft.calls.length && !draft.text.trim() && !cut) draft.calls = recoverFromThinking(thinking, recovery);
-  if (!draft.calls.length && !draft.broken) show('text-delta', read.unshown);
-  return draft;
+  const raw = recoverCalls(heard.raw.split('</think>').at(-1) ?? '', recovery, draft.cut !== undefined);
+  if (raw.calls.length) return { ...draft, calls: raw.calls, broken: undefined };
+  if (heard.calls.length) {
+    // Some of Ollama's parsers complete a call that was cut off, and none knows a call copied from a file.
+    if (draft.cut) return { ...draft, calls: [], broken: 'cut-off' };
+    if (new QuotedText(recovery).holds(heard.calls, [])) return { ...draft, calls: [], noCall: true };
+    return raw.broken
+      ? { ...draft, calls: [], broken: 'malformed' }
+      : { ...draft, calls: heard.calls, broken: undefined };
+  }
+  if (draft.calls.length || draft.text.trim() || draft.cut) return draft;
+  return { ...draft, calls: recoverFromThinking(draft.thinking, recovery) };
 }

@@ -72,8 +72,15 @@ function failing(steps: FinishedCall[][]): FinishedCall[][] {
 function plan(context: TurnContext, draft: Draft, built: Built, watch: ProgressWatch): PlannedCall[] {
   const offered = offeredNames(built);
   const checked = draft.calls.map((written) => checkCall(written, context.catalogue, offered));
-  const distinct = new Map(checked.map((one) => [JSON.stringify([one.call.name, one.call.arguments]), one]));
-  return [...distinct.values()]
+  const keys = checked.map(({ call }) => JSON.stringify([call.name, call.arguments]));
+  // A read is worth making twice only with a write in between.
+  const isDuplicate = (index: number): boolean => {
+    const earlier = keys.slice(0, index).lastIndexOf(keys[index] ?? '');
+    const written = checked.slice(earlier + 1, index).some(({ tool }) => tool && !tool.readOnly);
+    return earlier >= 0 && !(written && checked[index]?.tool?.readOnly);
+  };
+  return checked
+    .filter((_, index) => !isDuplicate(index))
     .filter(({ call, tool, error }) => error || watch.verdict({ ...call, id: '' }, tool?.readOnly ?? false) === 'run')
     .slice(0, context.singleTurn ? 1 : MOST_CALLS_IN_A_STEP)
     .map((one) => ({ ...one, call: { id: context.nextCallId(), ...one.call } }));
