@@ -7,6 +7,7 @@ mcp tool all new run start stop open close toggle`;
 const MOST_KEYWORDS = 6;
 const MOST_TOKENS_EACH = 20;
 const LEAST_TOKENS_EACH = 2;
+const HEADING = 'Tool servers: ';
 const SEPARATOR = '; ';
 
 /** What each server is for, tersely: in its own words if it has any, else in those that its tools' names use most. */
@@ -17,9 +18,10 @@ export function describeServers(candidates: Candidate[], maxTokens: number): str
   }));
   for (let each = MOST_TOKENS_EACH; each >= LEAST_TOKENS_EACH; each--) {
     const lines = servers.map(({ name, purpose }) => [name, wholeWords(purpose, each)].filter(Boolean).join(': '));
-    if (estimateTokens(lines.join(SEPARATOR)) <= maxTokens) return lines.join(SEPARATOR);
+    const overview = HEADING + lines.join(SEPARATOR);
+    if (estimateTokens(overview) <= maxTokens) return overview;
   }
-  return wholeWords(servers.map(({ name }) => name).join(SEPARATOR), maxTokens);
+  return wholeWords(HEADING + servers.map(({ name }) => name).join(SEPARATOR), maxTokens);
 }
 
 function purposeOf(tools: Candidate[]): string {
