@@ -10,7 +10,8 @@ export async function makeRoom(context: TurnContext, wanted: ToolDefinition[]): 
   const { model, instructions, history } = context;
   const withTools = !context.noTools;
   const { droppedThrough } = buildPrompt(history(), model, instructions, withTools);
-  if (droppedThrough && (await summarise(context, droppedThrough))) {
+  // Without a summary those turns are merely left out, so failing to get one must not fail this turn.
+  if (droppedThrough && (await summarise(context, droppedThrough).catch(() => context.signal.throwIfAborted()))) {
     tell(context, 'now sees a summary in place of the oldest messages');
   }
   let last = history().userTexts.length > 1 ? lastTurnsRequest(context, withTools) : undefined;
