@@ -3,7 +3,7 @@ import { fingerprint } from '../config/fingerprint.ts';
 import type { RemoteTransport, ServerConfig } from '../config/types.ts';
 import type { VariableContext } from '../config/variables.ts';
 
-export interface Credentials {
+interface Credentials {
   client?: StoredOAuthClientInformation;
   tokens?: StoredOAuthTokens;
 }
