@@ -5,6 +5,9 @@ import type { WrittenCall } from '../tools/calls/recover.ts';
 import type { Catalogue, Tool } from '../tools/catalogue.ts';
 import { CALL_TOOL, FIND_TOOLS } from '../tools/meta-tools.ts';
 
+/** A call that the host has already changed, or made. */
+export type AmendedCall = WrittenCall & { repairs?: string[] };
+
 export interface CheckedCall {
   call: Omit<ToolCall, 'id'>;
   /** Absent when the name matched none, or several. */
@@ -20,7 +23,7 @@ export function isToolName(name: string, catalogue: Catalogue, offered: Readonly
 }
 
 /** Resolves the name and repairs the arguments. */
-export function checkCall(written: WrittenCall, catalogue: Catalogue, offered: ReadonlySet<string>): CheckedCall {
+export function checkCall(written: AmendedCall, catalogue: Catalogue, offered: ReadonlySet<string>): CheckedCall {
   const { name, arguments: args } = undispatched(written);
   const asWritten = { name, arguments: isObject(args) ? args : {} };
   const resolved = resolveName(name, [...catalogue.tools.values()], offered);
@@ -33,7 +36,11 @@ export function checkCall(written: WrittenCall, catalogue: Catalogue, offered: R
   const named = { name: tool.name, ...(tool.server && { server: tool.server }) };
   const repaired = repairArguments(args, tool.inputSchema);
   if (!repaired.ok) return { tool, call: { ...asWritten, ...named }, error: repaired.error };
-  const repairs = [...(name === tool.name ? [] : [`read "${name}" as ${tool.name}`]), ...repaired.repairs];
+  const repairs = [
+    ...(written.repairs ?? []),
+    ...(name === tool.name ? [] : [`read "${name}" as ${tool.name}`]),
+    ...repaired.repairs,
+  ];
   return { tool, call: { ...named, arguments: repaired.arguments, ...(repairs.length && { repairs }) } };
 }
 

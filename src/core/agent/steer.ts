@@ -1,27 +1,74 @@
 // Some small models were taught to write calls and nothing else. While they can see tools they never answer, take no
 // notice of an error, and go on calling with made-up arguments. So the host decides for them when the calling is over.
+import { isObject } from '../../protocol/tools.ts';
 import type { Built } from '../prompt/request.ts';
-import { checkCall } from './check-call.ts';
+import type { WrittenCall } from '../tools/calls/recover.ts';
+import { FIND_TOOLS } from '../tools/meta-tools.ts';
+import { clausesOf, gistOf } from '../tools/selection/message.ts';
+import { checkCall, type AmendedCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 import type { FinishedCall } from './run-calls.ts';
 import { askConstrained, askForStep, offeredNames } from './step.ts';
 
-const NO_CALL: Draft = { text: '', thinking: '', calls: [] };
+const ABOUT_THE_WORKSPACE = /\b(this|the|our|my) (code(base)?|project|repo(sitory)?|workspace|app)\b|\bwhich files?\b/i;
+const FILE_NAME = /[\w./-]+\.[a-z]\w*/gi;
+const MOST_NAMED_FILES = 3;
 
 /** The next calls of such a model. None means that it is time for the answer. */
 export async function askSteered(context: TurnContext, build: () => Built, done: FinishedCall[]): Promise<Draft> {
-  const used = new Set(done.filter(({ outcome }) => outcome !== 'invalid').map(({ call }) => call.name));
-  const giveUp = (content: string): boolean =>
-    /^\s*[^\s<[{`]/.test(content) || used.has(/"name":\s*"([^"]+)"/.exec(content)?.[1] ?? '');
-  const draft = await askForStep(context, build, giveUp);
+  const question = gistOf(context.history().userTexts.at(-1) ?? '');
+  const acted = done.filter(({ call }) => call.name !== FIND_TOOLS.name);
+  if (acted.length >= Math.max(1, clausesOf(question).length)) return { text: '', thinking: '', calls: [] };
+  const draft = await askForCalls(context, build, done);
+  const calls = draft.calls.map((call) => withoutMadeUpFolders(call, context));
+  return { ...draft, text: '', calls: calls.length || acted.length ? calls : await lookUp(context, question) };
+}
+
+async function askForCalls(context: TurnContext, build: () => Built, done: FinishedCall[]): Promise<Draft> {
+  const used = new Set(done.map(({ call }) => call.name));
+  const isProse = (content: string): boolean => /^\s*[^\s<[{`]/.test(content);
+  const isAgain = (content: string): boolean => used.has(/"name":\s*"([^"]+)"/.exec(content)?.[1] ?? '');
+  const draft = await askForStep(context, build, (content) => isProse(content) || isAgain(content));
   const offered = offeredNames(build());
   const checked = draft.calls.map((call) => checkCall(call, context.catalogue, offered));
   const invalid = checked.findIndex(({ error }) => error);
-  if (invalid < 0) return { ...draft, text: '' };
+  if (invalid < 0) return draft;
   // Calls that follow a wrong one may rest on it.
-  if (invalid > 0) return { ...draft, text: '', calls: draft.calls.slice(0, invalid) };
-  if (done.length) return NO_CALL;
+  if (invalid > 0 || done.length) return { ...draft, calls: draft.calls.slice(0, invalid) };
   const meant = checked[0]?.tool;
-  return { ...(await askConstrained(context, build, meant && [meant.definition], '')), text: '' };
+  return askConstrained(context, build, meant && [meant.definition], '');
+}
+
+/** `/home/user/docs`, when the user wrote `docs` and nothing in the chat has that folder. */
+function withoutMadeUpFolders(call: WrittenCall, { history }: TurnContext): AmendedCall {
+  if (!isObject(call.arguments)) return call;
+  const { userTexts, texts } = history();
+  const typed = new Set((userTexts.at(-1) ?? '').split(/[\s"'`,;?!()]+/).map((word) => word.replace(/[./:]+$/, '')));
+  const repairs: string[] = [];
+  const entries = Object.entries(call.arguments).map(([key, value]) => {
+    const parts =
+      typeof value === 'string' && /^~?\/\S+$/.test(value) && /path|file|dir|folder|source|dest/i.test(key)
+        ? value.split('/').filter(Boolean)
+        : [];
+    const ending = parts.map((_, start) => parts.slice(start).join('/')).find((tail) => typed.has(tail));
+    const folder = ending && String(value).slice(0, String(value).lastIndexOf(ending) - 1);
+    if (!folder || [...userTexts, ...texts.values()].some((text) => text.includes(folder))) return [key, value];
+    repairs.push(`dropped the made-up folder ${folder} from ${key}`);
+    return [key, ending];
+  });
+  return { ...call, arguments: Object.fromEntries(entries), repairs };
+}
+
+/** The model sees no use for a tool, but the question is plainly about the workspace. */
+async function lookUp({ catalogue, history, signal }: TurnContext, question: string): Promise<AmendedCall[]> {
+  const [last] = history().entries.slice(-1);
+  if (last?.kind === 'user' && last.message.attachments?.length) return [];
+  const repairs = ['made by Pannier, since the model made no call'];
+  const reads: AmendedCall[] = [];
+  for (const path of new Set(question.match(FILE_NAME)?.slice(0, MOST_NAMED_FILES))) {
+    if (await catalogue.canRead(path, signal)) reads.push({ name: 'read_file', arguments: { path }, repairs });
+  }
+  const searchable = ABOUT_THE_WORKSPACE.test(question) && catalogue.tools.has('search_files');
+  return reads.length || !searchable ? reads : [{ name: 'search_files', arguments: { query: question }, repairs }];
 }

@@ -82,12 +82,15 @@ export async function askForAnswer(context: TurnContext, build: () => Built): Pr
   const question = (history().userTexts.at(-1) ?? '').slice(-500);
   const note = `Call no more tools. Using the results above, answer in plain words: ${question}`;
   let draft: Draft | undefined;
-  for (const make of [model.callsOnly ? bare : build, bare]) {
+  for (const make of [model.callsOnly && !afterCalls ? bare : build, bare]) {
     if (draft) context.emit({ type: 'reply-discarded' });
     draft = await request(context, () => {
       const built = make();
       const noted = afterCalls ? note : draft && 'Answer in plain words.';
-      return { prompt: noted ? withNote(built.prompt, noted) : built.prompt, recovery: recoveryFor(context, built) };
+      return {
+        prompt: noted ? withNote(built.prompt, noted, model.callsOnly) : built.prompt,
+        recovery: recoveryFor(context, built),
+      };
     });
     if (isUsable(draft) && !draft.calls.length && !draft.noCall) return draft;
   }

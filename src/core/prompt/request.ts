@@ -73,12 +73,12 @@ export function buildPrompt(history: History, model: Model, instructions: Instru
   };
 }
 
-/** Adds to the last message: a new user message would start a new turn in the template, and lose the cache. */
-export function withNote(prompt: Prompt, note: string): Prompt {
+/** Adds to the last message unless told to stand `apart`: some templates lose the turn's cache at a new user message. */
+export function withNote(prompt: Prompt, note: string, apart = false): Prompt {
   const last = prompt.messages.at(-1);
-  const noted: Message[] =
-    last && last.role !== 'assistant' && last.role !== 'system'
-      ? prompt.messages.with(-1, { ...last, content: `${last.content}\n\n${note}` })
-      : [...prompt.messages, { role: 'user', content: note }];
-  return { ...prompt, messages: noted };
+  const joined = last?.role === 'user' || (last?.role === 'tool' && !apart);
+  const messages: Message[] = joined
+    ? prompt.messages.with(-1, { ...last, content: `${last.content}\n\n${note}` })
+    : [...prompt.messages, { role: 'user', content: note }];
+  return { ...prompt, messages };
 }

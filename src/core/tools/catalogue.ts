@@ -103,6 +103,11 @@ export class Catalogue {
     return [...always.flatMap(definitionOf), FIND_TOOLS, CALL_TOOL, ...chosen];
   }
 
+  async canRead(path: string, signal: AbortSignal): Promise<boolean> {
+    const read = this.workspace.tools.find(({ name }) => name === 'read_file');
+    return Boolean(await read?.prepare({ path }, { signal, userTexts: [], maxChars: 0 }).catch(() => undefined));
+  }
+
   private metaTools(): Tool[] {
     const meta = (
       definition: ToolDefinition,
