@@ -30,7 +30,7 @@ export function actionFor({ code, file, line }: Problem): ProblemAction | undefi
   switch (code) {
     case 'ollama-unreachable':
       return reachOllama();
-    case 'ollama-unauthorized':
+    case 'ollama-unauthorised':
       return command('Set headers', 'pannier.setOllamaHeaders');
     case 'no-model':
       return command('Pull a model', 'pannier.pullModel');
