@@ -3,13 +3,18 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 
+// unpdf ships it already bundled, so no source map names it.
+const PDF_JS = `PDF.js (Apache-2.0), copyright Mozilla Foundation, as part of unpdf
+
+Licensed under the Apache License, Version 2.0, whose text is above and at https://www.apache.org/licenses/LICENSE-2.0`;
+
 function build(SOURCEMAP: string): void {
   execFileSync(process.execPath, ['esbuild.mjs'], { stdio: 'inherit', env: { ...process.env, SOURCEMAP } });
 }
 
 /** A package may carry a copy of another, which is then credited from the top of node_modules. */
 function packagesOf(source: string): string[] {
-  return [...source.matchAll(/node_modules\/((?:@[^/]+\/)?[^./][^/]*)/g)].map((match) => {
+  return [...source.matchAll(/node_modules\/(?!node_modules\/)(?:@[^/]+\/)?[^./][^/]*/g)].map((match) => {
     const folder = source.slice(source.indexOf('node_modules'), match.index + match[0].length);
     return existsSync(folder) ? folder : match[0];
   });
@@ -33,7 +38,7 @@ function noticeOf(folder: string): string {
 }
 
 build('1');
-const notices = bundledPackages().map(noticeOf);
+const notices = [...bundledPackages().map(noticeOf), PDF_JS];
 build('');
 writeFileSync(
   'dist/NOTICES.txt',

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { format } from 'node:util';
 import { runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { downloadDesktop } from '../../scripts/vscode-desktop.ts';
@@ -21,7 +22,7 @@ async function runInBrowser(workspace: string, env: Record<string, string>): Pro
     hostTests: {
       module: SUITE,
       async prepare(page) {
-        await page.exposeFunction('codeAutomationLog', (_level: string, args: unknown[]) => log.push(args.join(' ')));
+        await page.exposeFunction('codeAutomationLog', (_level: string, args: unknown[]) => log.push(format(...args)));
         await page.exposeFunction('codeAutomationExit', finish);
       },
     },
