@@ -27,6 +27,7 @@ const QUIET = {
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
   'workbench.reduceMotion': 'on',
+  'workbench.editor.useModal': 'off',
   'remote.autoForwardPorts': false,
   'git.enabled': false,
   'json.schemaDownload.enable': false,

@@ -14,6 +14,7 @@ export async function openWindow(options: VSCodeOptions) {
   const settings = { 'pannier.ollama.url': ollama.url, 'pannier.model': 'scripted:latest' };
   const vscode = await startVSCode({ ...options, settings });
   const { page } = vscode;
+  page.setDefaultTimeout(Number(process.env.WAIT ?? 30000));
   return {
     ...vscode,
     ...workbench(page),
