@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { toProblem, type Problem } from '../protocol/problem.ts';
+import { formatProblem, toProblem, type Problem } from '../protocol/problem.ts';
 import { actionFor } from './problem-actions.ts';
+import { readOnlyDocument } from './read-only-documents.ts';
 
 /** Notifications, progress and input prompts turn `[text](command:...)` into a link, whoever wrote it. */
 export function withoutLinks(text: string): string {
@@ -12,12 +13,16 @@ export function inform(message: string): void {
 }
 
 export function showProblem(problem: Problem): void {
-  const action = actionFor(problem);
-  const lastWords = problem.detail?.trim().split('\n').at(-1);
-  const message = withoutLinks(`${problem.message} ${problem.remedy}${lastWords ? ` (${lastWords})` : ''}`);
-  void vscode.window
-    .showErrorMessage(message, ...(action ? [action.title] : []))
-    .then((pressed) => pressed && action?.run());
+  const { code, message, remedy, detail } = problem;
+  const lastWords = code === 'server-crashed' && detail?.trim().split('
+').at(-1);
+  const details = {
+    title: 'Details',
+    run: () => vscode.window.showTextDocument(readOnlyDocument('Details.log', formatProblem(problem)).uri),
+  };
+  const buttons = [actionFor(problem), detail ? details : undefined].filter((button) => !!button);
+  const text = withoutLinks(`${message} ${remedy}${lastWords ? ` It last said: ${lastWords}` : ''}`);
+  void vscode.window.showErrorMessage(text, ...buttons).then((pressed) => pressed?.run());
 }
 
 /** Runs `work`, and shows its failure as a notification. */

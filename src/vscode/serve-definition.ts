@@ -15,7 +15,7 @@ export function offerServe({ context, onDidChange }: Session): vscode.Disposable
     onDidChangeMcpServerDefinitions: changed.event,
     provideMcpServerDefinitions() {
       const definition = new vscode.McpStdioServerDefinition(
-        'Pannier (local models)',
+        'Pannier local models',
         process.execPath,
         [context.asAbsolutePath('dist/cli.js'), 'serve'],
         { ELECTRON_RUN_AS_NODE: '1', ...(url && { OLLAMA_HOST: url }) },

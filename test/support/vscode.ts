@@ -30,12 +30,14 @@ const QUIET = {
   'workbench.editor.useModal': 'off',
   'remote.autoForwardPorts': false,
   'git.enabled': false,
+  'editor.autoClosingBrackets': 'never',
+  'editor.autoClosingQuotes': 'never',
   'json.schemaDownload.enable': false,
   // As on the desktop.
   'files.autoSave': 'off',
 };
 
-function launchBrowser(): Promise<Browser> {
+export function launchBrowser(): Promise<Browser> {
   const onPath = (process.env.PATH ?? '')
     .split(path.delimiter)
     .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)));

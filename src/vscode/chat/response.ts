@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { printable } from '../../core/config/printable.ts';
 import { describeActivity, type CallOutcome, type ChatEvent } from '../../protocol/events.ts';
 import type { Problem } from '../../protocol/problem.ts';
 import type { ApprovalRequest, Decision, FileReference, ToolCall } from '../../protocol/tools.ts';
@@ -23,13 +24,16 @@ const OUTCOMES: Record<CallOutcome, [icon: string, text: string]> = {
 };
 
 /** Text in which no character is Markdown, and no address becomes a link. */
-const literal = (text: string): string => text.replace(/\s+/g, ' ').replace(/[!-/:-@[-`{-~]/g, '\\$&');
+const escaped = (text: string): string => text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
+const literal = (text: string): string => escaped(text.replace(/\s+/g, ' '));
+/** With every invisible character and every space to be seen. */
+const exact = (text: string): string => escaped(printable(text)).replace(/(?<= ) /g, '\u00a0');
 const titleOf = ({ name, server }: ToolCall): string => (server ? `${name} (${server})` : name);
 
-function fenced(text: string, language = ''): string {
+function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
+  return `${fence}\n${text}\n${fence}`;
 }
 
 /** Draws one turn in the Chat view. Nothing here is trusted Markdown, so no command link can run. */
@@ -96,8 +100,12 @@ export class Response {
   /** Asks in place, with the whole arguments, and with the diff beside it for an edit. */
   async approve({ call, reason, choices, edit }: ApprovalRequest, signal: AbortSignal): Promise<Decision> {
     const diff = edit && (await showEditDiff(edit));
-    this.line('shield', `Run ${titleOf(call)}? ${reason}`);
-    this.text(fenced(JSON.stringify(call.arguments, undefined, 2), 'json'));
+    this.line('shield', `Run ${call.name}? ${reason}`);
+    // Not a code block, which does not wrap and so hides the end of a long value.
+    const lines = Object.entries(call.arguments).map(
+      ([name, value]) => `> **${exact(JSON.stringify(name).slice(1, -1))}:** ${exact(JSON.stringify(value))}`,
+    );
+    this.stream.markdown(`${lines.join('\n>\n')}\n\n`);
     const decision = await new Promise<Decision>((resolve) => {
       if (signal.aborted) return resolve('deny');
       signal.addEventListener('abort', () => resolve('deny'), { once: true });

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { ModelSummary } from '../../protocol/status.ts';
+import { debounce } from '../debounce.ts';
 import type { Session } from '../session.ts';
 import { readSettings } from '../settings.ts';
 
@@ -12,17 +13,13 @@ export class KnownModels {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private readonly listener: vscode.Disposable;
-  private timer?: NodeJS.Timeout;
 
   constructor(private readonly session: Session) {
-    this.listener = session.onDidChange(() => {
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.refresh(), SETTLE_MS);
-    });
+    const refreshSoon = debounce(SETTLE_MS, () => this.refresh());
+    this.listener = vscode.Disposable.from(refreshSoon, session.onDidChange(refreshSoon));
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
     this.listener.dispose();
     this.changed.dispose();
   }

@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Problem } from '../../protocol/problem.ts';
+import { debounce } from '../debounce.ts';
 import { reporting } from '../notify.ts';
 import type { Session } from '../session.ts';
 
@@ -23,12 +24,7 @@ export function watchConfig(session: Session): vscode.Disposable {
   const diagnostics = vscode.languages.createDiagnosticCollection('pannier');
   const watchers = new Map<string, vscode.Disposable>();
   let shown: Problem[] | undefined;
-  let timer: NodeJS.Timeout | undefined;
-
-  function reloadSoon(): void {
-    clearTimeout(timer);
-    timer = setTimeout(() => reporting(() => session.reloadConfig()), SETTLE_MS);
-  }
+  const reloadSoon = debounce(SETTLE_MS, () => reporting(() => session.reloadConfig()));
 
   function watch(file: string): vscode.Disposable {
     const uri = vscode.Uri.file(file);
@@ -67,11 +63,7 @@ export function watchConfig(session: Session): vscode.Disposable {
     vscode.workspace.onDidSaveTextDocument((document) =>
       watchers.has(document.fileName) ? reloadSoon() : checkOnOpening(document),
     ),
-    {
-      dispose() {
-        clearTimeout(timer);
-        for (const watcher of watchers.values()) watcher.dispose();
-      },
-    },
+    reloadSoon,
+    { dispose: () => watchers.forEach((watcher) => watcher.dispose()) },
   );
 }

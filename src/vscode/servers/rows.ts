@@ -77,7 +77,12 @@ function serverRow(server: ServerStatus, config: ServerConfig | undefined, token
     key: id,
     id: `server:${id}`,
     label: id,
-    description: join(' · ', enabled ? look.text : 'off', cost && counted(cost, 'token'), source),
+    description: join(
+      ' · ',
+      enabled ? look.text : 'off',
+      cost && counted(cost, 'token'),
+      config?.origin.scope === 'user' ? 'user config' : source,
+    ),
     tooltip: join(
       '\n',
       server.summary,

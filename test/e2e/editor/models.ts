@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { until } from '../../support/scratch.ts';
 import { serveHttp } from '../../support/servers/http.ts';
@@ -18,7 +18,14 @@ export function modelTests(w: Window) {
   /** The model's name in the status bar tells when the change has arrived. */
   async function pointAt(url: string, model: string) {
     const settings = JSON.parse(readFileSync(settingsFile(), 'utf8'));
-    writeFileSync(settingsFile(), JSON.stringify({ ...settings, 'pannier.ollama.url': url, 'pannier.model': model }));
+    await w.runCommand('Preferences: Open User Settings (JSON)');
+    await w.page.locator('.editor-instance .view-lines', { hasText: 'telemetry' }).click();
+    await w.page.keyboard.press('ControlOrMeta+A');
+    await w.page.keyboard.press('Delete');
+    await w.page.keyboard.insertText(
+      JSON.stringify({ ...settings, 'pannier.ollama.url': url, 'pannier.model': model }),
+    );
+    await w.page.keyboard.press('ControlOrMeta+S');
     await shows(w.page.locator('.statusbar-item'), model);
   }
 

@@ -45,7 +45,7 @@ export function participantTests(w: Window) {
 
   it('asks before a call that changes something, with its arguments, and heeds the answer', async () => {
     const reply = await count('first');
-    await shows(reply, /"label":\s"first"/);
+    await shows(reply, /label:\s"first"/);
     await reply.getByRole('button', { name: 'Deny' }).click();
     await shows(reply, 'Counted first.');
     assert.deepEqual(linesOf(counter), []);
@@ -103,16 +103,15 @@ export function participantTests(w: Window) {
 
   it('stops in mid-answer, and takes the next question', async () => {
     await shows(await w.ask('Go on for ever', { content: ['Once upon a time there was '], hang: true }), 'Once upon');
-    await w.page
-      .locator('.interactive-input-part')
-      .getByRole('button', { name: /^Cancel/ })
-      .click();
+    await w.page.keyboard.press('ControlOrMeta+Escape');
+    await until(() => w.ollama.open === 0);
     await shows(await w.ask('Be brief', 'Brief.'), 'Brief.');
   });
 
   it('rebuilds the conversation after a reload', async () => {
-    await w.runCommand('Developer: Reload Window');
-    await w.page.waitForEvent('load');
+    await Promise.all([w.runCommand('Developer: Reload Window'), w.page.waitForEvent('load')]);
+    await shows(w.page.locator('.statusbar-item'), 'scripted:latest');
+    await shows(w.page.locator('.interactive-response'), 'Brief.');
     await shows(await w.ask('Still there?', 'Still here.'), 'Still here.');
     assert.match(w.sent(), /Be brief.*Brief\..*Still there/);
     assert.doesNotMatch(w.sent(), /Who goes there/);

@@ -50,10 +50,11 @@ export function serverRequestTests(w: Window) {
   it('signs in through the browser, and out', async () => {
     const { url, grants } = await protectedServer();
     await start('guarded', { url });
-    assert.match(await w.answer(/Sign in to the server guarded/, 'Open'), /\/authorize\?.*code_challenge=/);
+    const dialog = await w.answer(/Sign in to the server guarded/, 'Open');
+    // code-server opens no loopback address, so this takes the browser's part.
+    await fetch(/http\S+code_challenge=\S+/.exec(dialog)![0]);
     await shows(w.tree('guarded'), 'running');
     assert.deepEqual(grants, ['authorization_code']);
-    await w.page.bringToFront();
     await w.menu(w.tree('guarded'), 'Sign out and forget inputs');
     await shows(w.tree('guarded'), 'stopped');
     await w.menu(w.tree('guarded'), 'Start');
@@ -85,8 +86,10 @@ export function serverRequestTests(w: Window) {
       const opened: unknown[] = [];
       const site = await serveHttp((request, response) => (opened.push(request.url), response.end()));
       const page = '/pay?next=a%26b%3Dc&sum=1%2B1';
-      const done = await run('trigger-url-elicitation', { url: site.url + page });
-      assert.ok((await w.answer(/Open this page/, 'Open')).includes(site.url + page));
+      // Still loopback, but by a name that code-server does not take for a port to forward.
+      const url = site.url.replace('127.0.0.1', 'site.localhost') + page;
+      const done = await run('trigger-url-elicitation', { url });
+      assert.ok((await w.answer(/Open this page/, 'Open')).includes(url));
       assert.equal(await until(() => opened[0]), page);
       await w.page.bringToFront();
       await done();

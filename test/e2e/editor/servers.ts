@@ -29,7 +29,7 @@ export function serverTests(w: Window) {
     await w.showServers();
     await shows(w.tree('bad'), 'failed');
     await shows(w.tree('good'), /running · \d+ tokens · mcp.json/);
-    await w.tree('good').click();
+    await w.tree('good').locator('.monaco-tl-twistie').click();
     await shows(w.tree('echo'), /\d+ tokens/);
   });
 
@@ -99,10 +99,10 @@ export function serverTests(w: Window) {
 
   it("offers `pannier serve` to VS Code's own agent, which can start it", async () => {
     await w.runCommand('MCP: List Servers');
-    await w.pick('Pannier (local models)');
+    await w.pick('Pannier local models');
     await w.pick('Start Server');
     await w.runCommand('MCP: List Servers');
-    await w.pick('Pannier (local models)');
+    await w.pick('Pannier local models');
     await w.pick('Show Output');
     await shows(w.page.locator('.output-view'), /Discovered\s11\stools/);
     assert.equal(await w.tree(/Pannier/).count(), 0);

@@ -1,6 +1,5 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { until } from '../../support/scratch.ts';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { workbench } from '../../support/vscode-ui.ts';
 import { startVSCode, type VSCodeOptions } from '../../support/vscode.ts';
@@ -14,7 +13,6 @@ export async function openWindow(options: VSCodeOptions) {
   const settings = { 'pannier.ollama.url': ollama.url, 'pannier.model': 'scripted:latest' };
   const vscode = await startVSCode({ ...options, settings });
   const { page } = vscode;
-  page.setDefaultTimeout(Number(process.env.WAIT ?? 30000));
   return {
     ...vscode,
     ...workbench(page),
@@ -35,7 +33,13 @@ export async function openWindow(options: VSCodeOptions) {
     },
 
     async showServers() {
+      if (await page.locator('.sidebar .customview-tree').isVisible()) return;
       await vscode.runCommand('Pannier: Focus on Servers View');
+      // A tree draws only the rows that fit.
+      await page
+        .locator('.sidebar')
+        .getByRole('button', { name: 'Chat Section' })
+        .click({ position: { x: 10, y: 10 } });
     },
 
     /** Leaves a picture of a failure, and nothing in the next test's way. */
@@ -46,7 +50,6 @@ export async function openWindow(options: VSCodeOptions) {
       }
       const toasts = page.locator('.notification-toast');
       if (await toasts.count()) await vscode.runCommand('Notifications: Clear All Notifications');
-      await until(async () => !(await toasts.count()));
     },
   };
 }
