@@ -14,8 +14,7 @@ export function inform(message: string): void {
 
 export function showProblem(problem: Problem): void {
   const { code, message, remedy, detail } = problem;
-  const lastWords = code === 'server-crashed' && detail?.trim().split('
-').at(-1);
+  const lastWords = code === 'server-crashed' && detail?.trim().split('\n').at(-1);
   const details = {
     title: 'Details',
     run: () => vscode.window.showTextDocument(readOnlyDocument('Details.log', formatProblem(problem)).uri),
