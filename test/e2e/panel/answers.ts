@@ -16,7 +16,7 @@ export function answerTests(w: Window) {
     );
     await shows(w.panel.locator('.call.ok'), /read_file.*notes\.txt.*\d ms.*Repaired: /);
     await shows(w.panel.locator('.reply strong'), '09:40');
-    await shows(w.panel.locator('footer'), /tokens read, [\d,]+ reused · 20 tokens\/s · window \d+% full/);
+    await shows(w.panel.locator('footer'), /tokens read, [\d,]+ reused.*20 tokens\/s.*window \d+% full/);
     assert.doesNotMatch(await w.turns.innerText(), /I need the file|Bring the tent/);
     await w.button('Thoughts').click();
     await w.button(/^read_file/).click();

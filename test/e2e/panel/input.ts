@@ -62,7 +62,15 @@ export function inputTests(w: Window) {
 
     await w.openFile('guide.md');
     await w.button('Remove guide.md').click();
-    await mention('@punct', /Punctures/);
+    // The language server that knows the headings is still starting.
+    const symbol = w.panel.getByRole('option', { name: /Punctures/ });
+    await until(async () => {
+      await w.input.fill((await w.input.inputValue()) === '@punc' ? '@punct' : '@punc');
+      return symbol.click({ timeout: 1000 }).then(
+        () => true,
+        () => false,
+      );
+    }, 30_000);
     await w.ask('How many?', 'Two.');
     assert.match(w.sent(), /Carry two tubes/);
     assert.doesNotMatch(w.sent(), /Hello\./);

@@ -138,6 +138,8 @@ export async function openWindow() {
     /** No serious violation, and nothing wider than the panel. */
     async checkScreen() {
       const frame = (await (await panel.locator('body').elementHandle())!.ownerFrame())!;
+      // The page is transparent, and axe cannot see the side bar behind it.
+      await frame.evaluate(`document.body.style.background = 'var(--vscode-sideBar-background)'`);
       if (!(await frame.evaluate('!!window.axe'))) await frame.evaluate(axe.source);
       const { violations } = await frame.evaluate<axe.AxeResults>(
         'axe.run({ preload: false, resultTypes: ["violations"] })',
