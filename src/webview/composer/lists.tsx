@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import type { PanelState } from '../../protocol/panel.ts';
-import { ChipLabel, focusInput, IconButton } from '../controls.tsx';
+import { ChipLabel, focusInput, Icon, IconButton } from '../controls.tsx';
 import { post } from '../store.ts';
 
 export function Chips({ chips }: Pick<PanelState, 'chips'>): JSX.Element | null {
@@ -26,8 +26,8 @@ export function Queue({ queue }: Pick<PanelState, 'queue'>): JSX.Element | null 
   return (
     <ul class="queue" aria-label="Queued messages">
       {queue.map(({ id, text }) => (
-        <li key={id} class="row">
-          <span class="detail">Queued</span>
+        <li key={id} class="row" title="Sent after this answer">
+          <Icon name="clock" />
           <span class="clipped">{text}</span>
           <IconButton icon="discard" label="Take back" onClick={() => post({ type: 'unqueue', id })} />
         </li>

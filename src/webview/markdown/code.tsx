@@ -12,7 +12,7 @@ export function CodeBlock({ code, language = '' }: { code: string; language?: st
   return (
     <div class="code">
       <div class="code-bar">
-        <span class="clipped">{language}</span>
+        <span class="clipped">{hljs.getLanguage(language)?.name ?? language}</span>
         <IconButton icon="insert" label="Insert at cursor" onClick={() => post({ type: 'insert', text: code })} />
         <CopyButton label="Copy code" text={code} />
       </div>
