@@ -65,17 +65,21 @@ async function gather({ files, folders, signal }: Search, query: Query, privacy:
   };
   const scan = { files, privacy, pattern: query.pattern, signal, onFile };
   const entries = await files.index.recentEntries();
-  await Promise.all(folders.map((folder) => scanFolder(folder, scan)));
+  const scanning = Promise.all(folders.map((folder) => scanFolder(folder, scan)));
 
+  // This runs while ripgrep does. The scan's counts replace these, and unsaved text replaces both.
   const inPath = new RegExp(query.pattern, 'i');
   const starts = folders.map(({ root, relative }) => root.prefix + (relative && `${relative}/`));
+  const unsaved = new Map<Place, string>();
   for (const entry of entries) {
     if (entry.isFolder || entry.isLink || !starts.some((start) => entry.label.startsWith(start))) continue;
-    const scanned = unconfirmed.delete(entry.label);
-    const unsaved = files.editor?.unsavedText(entry.path);
-    if (unsaved !== undefined) ranking.add(entry, piecesIn(unsaved, query.pattern));
-    else if (!scanned && inPath.test(entry.relative)) ranking.add(entry, []);
+    const text = files.editor?.unsavedText(entry.path);
+    if (text !== undefined) unsaved.set(entry, text);
+    if (inPath.test(entry.relative)) ranking.add(entry, []);
   }
+  await scanning;
+  for (const [place, text] of unsaved) ranking.add(place, piecesIn(text, query.pattern));
+  for (const { label } of entries) unconfirmed.delete(label);
   // What the index lacks is either new or hidden, and a hidden file must not even sway the order.
   for (const [label, place] of unconfirmed) if (privacy.whyHidden(place)) ranking.candidates.delete(label);
   ranking.weigh(entries.length);
