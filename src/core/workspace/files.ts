@@ -82,11 +82,14 @@ export class Files {
     if (found) return found;
     const tidy = tidyPath(written);
     const privacy = new Privacy();
-    const near = nearNames(await this.index.entries(), tidy)
+    const outside = this.isOutside(written);
+    // A file outside is hardly a typo for one inside, though it may be a namesake given a made-up folder.
+    const candidates = await (outside ? this.index.named(path.posix.basename(tidy)) : this.index.entries());
+    const near = nearNames(candidates, tidy)
       .filter((entry) => !privacy.whyHidden(entry, entry.isFolder))
       .map(labelOf)
       .join(', ');
-    if (this.isOutside(written)) failOutside(written, near && `The workspace has ${near}. `);
+    if (outside) failOutside(written, near && `The workspace has ${near}. `);
     const remedy = near ? `Did you mean ${near}?` : 'Call search_files or list_files to find it.';
     return fail('file-not-found', `There is no ${written} in the workspace.`, remedy);
   }

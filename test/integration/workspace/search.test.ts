@@ -74,6 +74,8 @@ for (const engine of ['ripgrep', 'JavaScript']) {
       const { search } = open(PROJECT);
       for (const where of ['test', 'test/**/*.ts', 'session.test.ts'])
         assert.doesNotMatch(await search('token', where), /src\//);
+      const elsewhere = open({ 'a.txt': 'dentist' }).folder;
+      assert.match(await search('dentist', elsewhere), /^\[Only another tool.*\nnotes\.md[^]*東京タワー$/);
       assert.match(await search('dentist', 'documents'), /all files were searched.*\nnotes\.md/);
     });
 

@@ -170,7 +170,7 @@ describe('confinement', () => {
     for (const route of routes) {
       for (const tool of ['read_file', 'list_files', 'search_files', 'edit_file']) {
         const args = { path: route, query: 'outside', new_text: 'x' };
-        assert.match(await refusal(prepare(tool, args), 'outside-workspace'), /another tool/);
+        assert.match(await refusal(prepare(tool, args, { userTexts: [route] }), 'outside-workspace'), /another tool/);
       }
       await refusal(workspace.attach(route), 'outside-workspace');
       assert.equal(await workspace.locate(route), undefined);

@@ -6,7 +6,7 @@ import type { Files } from '../files.ts';
 import { listMatching, meansEverything } from '../list-tool.ts';
 import { Privacy } from '../privacy.ts';
 import { prepareReading } from '../read-tool.ts';
-import { labelOf } from '../roots.ts';
+import { failOutside, labelOf } from '../roots.ts';
 import type { BuiltinTool } from '../tool.ts';
 import { report } from './report.ts';
 import { searchFolders, searchText, type Search } from './search.ts';
@@ -45,16 +45,18 @@ export function searchTool(open: () => Files): BuiltinTool {
       const why = found && new Privacy().whyHidden(found, true);
       if (found && why)
         fail('private-folder', `${labelOf(found)} ${why}, so it is not searched.`, 'Give one file as path.');
-      // Small models make up a folder for this argument. Unless it is outside, the whole workspace serves them better.
-      const madeUp = !found && !meansEverything(where);
-      if (madeUp && files.isOutside(where)) await files.find(where);
+      // Small models make up a folder for this argument, and are served better by a search than by an error.
+      const missing = !found && !meansEverything(where);
+      const outside = missing && files.isOutside(where);
+      if (outside && context.userTexts.some((text) => text.includes(where))) failOutside(where);
+      const note = outside
+        ? `[Only another tool could reach ${where}, so the workspace was searched.]`
+        : `[There is no ${where}, so all files were searched.]`;
       const folders = found ? [found] : topsOf(files.roots);
       return {
         async run() {
           const output = await searchInTime({ files, folders, written, signal }, maxChars);
-          return madeUp
-            ? { ...output, text: `[There is no ${where}, so all files were searched.]\n${output.text}` }
-            : output;
+          return missing ? { ...output, text: `${note}\n${output.text}` } : output;
         },
       };
     },
