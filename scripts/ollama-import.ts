@@ -7,7 +7,7 @@ import { request, type IncomingMessage } from 'node:http';
 import { availableParallelism } from 'node:os';
 import path from 'node:path';
 import { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { OllamaClient } from '../src/core/ollama/client.ts';
 
@@ -24,6 +24,7 @@ const FILES = [
   'special_tokens_map.json',
   'model.safetensors',
 ];
+const HEAD_BYTES = 8_000_000;
 const DOWNLOADS = path.resolve('.cache/ollama/downloads');
 
 export async function importModel(client: OllamaClient, model: string): Promise<string> {
@@ -33,18 +34,35 @@ export async function importModel(client: OllamaClient, model: string): Promise<
     throw new Error(`${model} is not installed. These can be imported: ${Object.keys(REPOSITORIES).join(', ')}.`);
   await mkdir(DOWNLOADS, { recursive: true });
   const files: Record<string, string> = {};
-  for (const name of FILES) {
-    const file = path.join(DOWNLOADS, name);
-    files[name] = await download(repository, name, file);
-    await post(client, `blobs/${files[name]}`, createReadStream(file));
-  }
-  await rm(DOWNLOADS, { recursive: true });
+  for (const name of FILES) files[name] = await upload(client, await download(repository, name));
   console.log(`Converting ${model} to Q8_0`);
+  const converted = `${model}-converted`;
+  await post(client, 'create', json({ model: converted, files, quantize: 'q8_0' }));
+  const weights = /^FROM (.+)$/m.exec((await client.show(converted)).modelfile ?? '')?.[1] ?? '';
+  const gguf = { 'model.gguf': await upload(client, withOwnTokenizer(weights)) };
   // On a machine with two virtual cores Ollama would use one.
   const parameters = { stop: ['<|im_end|>'], ...(availableParallelism() === 2 && { num_thread: 2 }) };
-  const created = { model, files, quantize: 'q8_0', template: await template(), parameters, stream: true };
-  await post(client, 'create', Readable.from([JSON.stringify(created)]));
+  await post(client, 'create', json({ model, files: gguf, template: await template(), parameters }));
+  await fetch(`${client.endpoint.url}/api/delete`, { method: 'DELETE', body: JSON.stringify({ model: converted }) });
+  await rm(DOWNLOADS, { recursive: true });
   return model;
+}
+
+/**
+ * Ollama's converter does not know how this model splits text, and its default splits JSON as the model never saw it.
+ * The right name is a byte shorter, so an unused key gets a byte longer and the tensors stay where they are.
+ */
+async function* withOwnTokenizer(gguf: string): AsyncIterable<Buffer> {
+  const field = (value: string): string => `${String.fromCharCode(value.length)}${'\0'.repeat(7)}${value}`;
+  const unused = 'tokenizer.ggml.add_unknown_token';
+  const head = (await buffer(createReadStream(gguf, { end: HEAD_BYTES - 1 }))).toString('latin1');
+  const patched = head.replace(field('default'), field('smollm')).replace(field(unused), field(`${unused}_`));
+  yield Buffer.from(patched.length === head.length ? patched : head, 'latin1');
+  yield* createReadStream(gguf, { start: HEAD_BYTES });
+}
+
+function json(value: object): Readable {
+  return Readable.from([JSON.stringify(value)]);
 }
 
 async function get(repository: string, name: string): Promise<Response> {
@@ -53,17 +71,26 @@ async function get(repository: string, name: string): Promise<Response> {
   return response;
 }
 
-/** Returns the file's digest. */
-async function download(repository: string, name: string, file: string): Promise<string> {
+async function download(repository: string, name: string): Promise<Readable> {
+  console.log(`Downloading ${repository}/${name}`);
+  return Readable.fromWeb((await get(repository, name)).body as ReadableStream);
+}
+
+/** Returns the digest, which Ollama wants to know beforehand. */
+async function upload(client: OllamaClient, source: AsyncIterable<Buffer>): Promise<string> {
+  const file = path.join(DOWNLOADS, 'blob');
   const hash = createHash('sha256');
   let bytes = 0;
-  const body = Readable.fromWeb((await get(repository, name)).body as ReadableStream).on('data', (chunk: Buffer) => {
+  const counted = Readable.from(source).on('data', (chunk: Buffer) => {
     hash.update(chunk);
-    if (Math.floor(bytes / 5e8) < Math.floor((bytes += chunk.length) / 5e8))
-      console.log(`${repository}: ${(bytes / 1e9).toFixed(1)} GB`);
+    const before = Math.floor(bytes / 5e8);
+    bytes += chunk.length;
+    if (Math.floor(bytes / 5e8) > before) console.log(`  ${(bytes / 1e9).toFixed(1)} GB`);
   });
-  await pipeline(body, createWriteStream(file));
-  return `sha256:${hash.digest('hex')}`;
+  await pipeline(counted, createWriteStream(file));
+  const digest = `sha256:${hash.digest('hex')}`;
+  await post(client, `blobs/${digest}`, createReadStream(file));
+  return digest;
 }
 
 async function post(client: OllamaClient, route: string, body: Readable): Promise<void> {
