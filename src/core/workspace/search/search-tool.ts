@@ -13,6 +13,8 @@ import { searchFolders, searchText, type Search } from './search.ts';
 
 const MAX_QUERY_CHARS = 500;
 const MAX_SECONDS = 20;
+/** It does not repeat the path, which a small model would then give as its answer. */
+const NO_SUCH_PATH = '[That path is not in the workspace, so all files were searched.]';
 const GLOB = /^[\w./*-]*\*\.[\w*]+$/;
 
 export function searchTool(open: () => Files): BuiltinTool {
@@ -21,7 +23,7 @@ export function searchTool(open: () => Files): BuiltinTool {
     description: 'Find where words or a name occur in the workspace files.',
     inputSchema: {
       type: 'object',
-      properties: { query: { type: 'string' }, path: { type: 'string' } },
+      properties: { query: { type: 'string' }, path: { type: 'string', description: 'Usually left out.' } },
       required: ['query'],
     },
     readOnly: true,
@@ -49,14 +51,11 @@ export function searchTool(open: () => Files): BuiltinTool {
       const missing = !found && !meansEverything(where);
       const outside = missing && files.isOutside(where);
       if (outside && context.userTexts.some((text) => text.includes(where))) failOutside(where);
-      const note = outside
-        ? `[Only another tool could reach ${where}, so the workspace was searched.]`
-        : `[There is no ${where}, so all files were searched.]`;
       const folders = found ? [found] : topsOf(files.roots);
       return {
         async run() {
           const output = await searchInTime({ files, folders, written, signal }, maxChars);
-          return missing ? { ...output, text: `${note}\n${output.text}` } : output;
+          return missing ? { ...output, text: `${NO_SUCH_PATH}\n${output.text}` } : output;
         },
       };
     },
