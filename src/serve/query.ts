@@ -4,6 +4,7 @@ import { describeActivity } from '../protocol/events.ts';
 import { fail, ProblemError, toProblem } from '../protocol/problem.ts';
 import { answerOf, type Turn } from '../protocol/transcript.ts';
 import type { Service } from './service.ts';
+import type { Session } from './sessions.ts';
 
 export interface Call {
   signal: AbortSignal;
@@ -24,21 +25,23 @@ const TITLE_LENGTH = 60;
 export async function queryModel(service: Service, query: Query, call: Call): Promise<object> {
   const { host, models, sessions } = service;
   const started = Date.now();
-  let session = query.sessionId ? await sessions.find(query.sessionId) : undefined;
-  const model = await models.resolve(query.model || session?.modelName);
-  if (query.createSession) session ??= await sessions.create(model, query.prompt.trim().slice(0, TITLE_LENGTH));
-  const ask = async (chat: Chat): Promise<{ turn: Turn; id: string }> => ({
-    turn: await answer(service, chat, query.prompt, call, { model }),
-    // It changes when another server wrote to the session meanwhile, and the chat went on as a copy.
-    id: chat.id,
-  });
-  const { turn, id } = await (session ? sessions.use(session.sessionId, ask) : ask(host.newChat([])));
+  const ask = async (session: Session | undefined, chat: Chat): Promise<object> => {
+    call.signal.throwIfAborted();
+    const model = await models.resolve(query.model || session?.modelName);
+    const turn = await answer(service, chat, query.prompt, call, { model });
+    // The chat's id changes when another server wrote to the session meanwhile, and it went on as a copy.
+    return { ...describeTurn(turn), model, sessionId: session && chat.id, responseTimeMs: Date.now() - started };
+  };
+  if (query.sessionId) return sessions.use(query.sessionId, ask);
+  if (!query.createSession) return ask(undefined, host.newChat([]));
+  const created = await sessions.create(await models.resolve(query.model), query.prompt.trim().slice(0, TITLE_LENGTH));
+  return sessions.use(created.sessionId, ask);
+}
+
+function describeTurn(turn: Turn): object {
   return {
     response: answerOf(turn),
     data: turn.data,
-    model,
-    sessionId: session && id,
-    responseTimeMs: Date.now() - started,
     toolCalls: turn.parts.flatMap((part) =>
       part.kind === 'call' ? [{ name: part.call.name, server: part.call.server, outcome: part.state }] : [],
     ),

@@ -15,8 +15,8 @@ export interface Session {
 /** Hive's sessions: the chats of the server's own store, each with the model that it was made for. */
 export class Sessions {
   private readonly modelNames: Marks;
-  /** Queries to one session share its chat, which answers them in order. */
-  private readonly inUse = new Map<string, { chat: Promise<Chat>; users: number }>();
+  /** For each session in use, the end of its last query. */
+  private readonly inUse = new Map<string, Promise<unknown>>();
 
   constructor(private readonly host: Host) {
     this.modelNames = new Marks(path.join(host.home.data, 'session-models'));
@@ -47,22 +47,29 @@ export class Sessions {
 
   async read(id: string): Promise<object> {
     const session = await this.find(id);
-    const turns = await this.use(id, async (chat) => chat.transcript.turns);
+    const { turns } = (await this.host.openChat(id)).transcript;
+    const running = this.inUse.has(id) && turns.at(-1)?.outcome === 'interrupted' && turns.at(-1);
     const messages = turns.flatMap((turn) => [
       { role: 'user', content: turn.message.text, at: turn.at },
-      { role: 'assistant', content: answerOf(turn), model: turn.model, outcome: turn.outcome ?? 'running' },
+      {
+        role: 'assistant',
+        content: answerOf(turn),
+        model: turn.model,
+        outcome: turn === running ? 'running' : turn.outcome,
+      },
     ]);
     return { ...session, messages };
   }
 
-  async use<T>(id: string, work: (chat: Chat) => Promise<T>): Promise<T> {
-    const entry = this.inUse.get(id) ?? { chat: this.host.openChat(id), users: 0 };
-    this.inUse.set(id, entry);
-    entry.users++;
+  /** Takes its place in the queue at once, so that queries to one session are answered in the order they came. */
+  async use<T>(id: string, work: (session: Session, chat: Chat) => Promise<T>): Promise<T> {
+    const run = async (): Promise<T> => work(await this.find(id), await this.host.openChat(id));
+    const result = (this.inUse.get(id) ?? Promise.resolve()).then(run, run);
+    this.inUse.set(id, result);
     try {
-      return await work(await entry.chat);
+      return await result;
     } finally {
-      if (--entry.users === 0) this.inUse.delete(id);
+      if (this.inUse.get(id) === result) this.inUse.delete(id);
     }
   }
 

@@ -177,6 +177,7 @@ describe('pannier serve', () => {
     const query = use('query_model', { prompt: 'Tell a story', sessionId }, { signal: cancel.signal });
     await until(() => place.ollama.requests.length);
     assert.equal((await use('clear_sessions')).error.code, 'session-busy');
+    assert.equal((await use('get_session', { sessionId })).messages.at(-1).outcome, 'running');
     cancel.abort();
     await assert.rejects(query);
     assert.equal((await use('query_model', { prompt: 'Never mind', sessionId })).response, 'Next.');
