@@ -75,8 +75,8 @@ for (const engine of ['ripgrep', 'JavaScript']) {
       for (const where of ['test', 'test/**/*.ts', 'session.test.ts'])
         assert.doesNotMatch(await search('token', where), /src\//);
       const elsewhere = open({ 'a.txt': 'dentist' }).folder;
-      assert.match(await search('dentist', elsewhere), /^\[That path is not.*\nnotes\.md[^]*東京タワー$/);
-      assert.match(await search('dentist', 'documents'), /all files were searched.*\nnotes\.md/);
+      assert.match(await search('dentist', elsewhere), /^\[Searched the whole.*\nnotes\.md[^]*東京タワー$/);
+      assert.match(await search('dentist', 'documents'), /Searched the whole.*\nnotes\.md/);
     });
 
     it('shows nothing private, linked or not', async () => {

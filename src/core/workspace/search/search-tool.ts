@@ -13,8 +13,8 @@ import { searchFolders, searchText, type Search } from './search.ts';
 
 const MAX_QUERY_CHARS = 500;
 const MAX_SECONDS = 20;
-/** It does not repeat the path, which a small model would then give as its answer. */
-const NO_SUCH_PATH = '[That path is not in the workspace, so all files were searched.]';
+/** A small model would answer with the path if it were repeated here, and with "not found" after a denial. */
+const NO_SUCH_PATH = '[Searched the whole workspace instead of that path:]';
 const GLOB = /^[\w./*-]*\*\.[\w*]+$/;
 
 export function searchTool(open: () => Files): BuiltinTool {
