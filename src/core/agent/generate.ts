@@ -32,10 +32,11 @@ export interface Generation {
 export interface Draft extends Recovery {
   thinking: string;
   /** Why it ended before the model was done. */
-  cut?: 'length' | 'runaway' | 'given-up';
+  cut?: 'length' | 'runaway' | 'given-up' | 'made-up';
   stats?: StepStats;
 }
 
+const RESULT_TAG = '<tool_response>';
 const RUNAWAY_CHECK_EVERY = 48;
 
 /** One request: streams what may be shown, and finds the calls wherever the model put them. */
@@ -47,6 +48,7 @@ export async function generate(context: TurnContext, generation: Generation): Pr
   let last: ChatChunk | undefined;
   let cut: Draft['cut'];
   let doing = '';
+  let filtered = false;
   const announce = (activity: Activity): void => {
     if (doing !== activity.kind) emit({ type: 'activity', activity });
     doing = activity.kind;
@@ -75,7 +77,13 @@ export async function generate(context: TurnContext, generation: Generation): Pr
       heard.thinking += thinking;
       heard.raw += chunk.logprobs?.map(({ token }) => token).join('') ?? '';
       heard.calls.push(...calls.map(({ function: { name, arguments: args } }) => ({ name, arguments: args })));
-      const shown = filter?.push(content) ?? { text: prompt.format ? '' : content, thinking: '' };
+      // A reply that opens as a tool result is made up. Its opening is held back until that is known.
+      const start = filtered ? '' : heard.content.trimStart();
+      if (start.startsWith(RESULT_TAG)) cut = 'made-up';
+      const held = !filtered && !chunk.done && RESULT_TAG.startsWith(start);
+      const fresh = filtered ? content : held || cut ? '' : heard.content;
+      filtered ||= fresh !== '';
+      const shown = filter?.push(fresh) ?? { text: prompt.format ? '' : fresh, thinking: '' };
       show('thinking-delta', thinking + shown.thinking);
       show('text-delta', shown.text);
       if (filter?.holding && heard.content.length > 12 && doing !== 'writing') announce({ kind: 'calling' });

@@ -56,7 +56,7 @@ async function callTools(
 }
 
 function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[][]): Promise<Draft> {
-  if (context.model.callsOnly) return askSteered(context, build, steps.flat());
+  if (context.model.callsOnly) return askSteered(context, build, steps);
   const invalid = failing(steps).flatMap((calls) => calls.find(({ outcome }) => outcome === 'invalid') ?? []);
   if (invalid.length < INVALID_STEPS_BEFORE_GRAMMAR) return askForStep(context, build);
   const meant = invalid.at(-1)?.tool;

@@ -16,6 +16,7 @@ export function chooseTools({ model, catalogue, history, signal }: Offering): Pr
     earlierTexts: past.userTexts.slice(-6, -1),
     lastUsed: lastUsedTools(past),
     budgetTokens: model.window * TOOLS_SHARE,
+    sparing: model.callsOnly,
   };
   return catalogue.choose(query, signal);
 }

@@ -1,10 +1,10 @@
 // Some small models were taught to write calls and nothing else. While they can see tools they never answer, take no
 // notice of an error, and go on calling with made-up arguments. So the host decides for them when the calling is over.
 import { isObject } from '../../protocol/tools.ts';
-import type { Built } from '../prompt/request.ts';
+import { withNote, type Built } from '../prompt/request.ts';
+import { neutralise } from '../tools/calls/control-tokens.ts';
 import type { WrittenCall } from '../tools/calls/recover.ts';
-import { FIND_TOOLS } from '../tools/meta-tools.ts';
-import { clausesOf, gistOf } from '../tools/selection/message.ts';
+import { gistOf } from '../tools/selection/message.ts';
 import { checkCall, type AmendedCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
@@ -13,29 +13,51 @@ import { askConstrained, askForStep, offeredNames } from './step.ts';
 
 const ABOUT_THE_WORKSPACE = /\b(this|the|our|my) (code(base)?|project|repo(sitory)?|workspace|app)\b|\bwhich files?\b/i;
 const FILE_NAME = /[\w./-]+\.[a-z]\w*/gi;
+const THEN = /(?:,| and|\.)\s+(?:then|after that|afterwards)\b,?/i;
 const MOST_NAMED_FILES = 3;
+const SHORT_RESULT = 80;
 
 /** The next calls of such a model. None means that it is time for the answer. */
-export async function askSteered(context: TurnContext, build: () => Built, done: FinishedCall[]): Promise<Draft> {
+export async function askSteered(context: TurnContext, build: () => Built, done: FinishedCall[][]): Promise<Draft> {
   const question = gistOf(context.history().userTexts.at(-1) ?? '');
-  const acted = done.filter(({ call }) => call.name !== FIND_TOOLS.name);
-  if (acted.length >= Math.max(1, clausesOf(question).length)) return { text: '', thinking: '', calls: [] };
-  const draft = await askForCalls(context, build, done);
-  const calls = draft.calls.map((call) => withoutMadeUpFolders(call, context));
-  return { ...draft, text: '', calls: calls.length || acted.length ? calls : await lookUp(context, question) };
+  const stages = question.split(THEN);
+  const reached = done.filter((calls) => calls.some(({ outcome }) => outcome !== 'error')).length;
+  // One step for each stage of the request, and one more try after a failure.
+  if (reached >= stages.length || done.length > stages.length) return { text: '', thinking: '', calls: [] };
+  const draft = await (reached
+    ? askForStage(context, build, stages[reached] ?? '')
+    : askForCalls(context, build, done.flat()));
+  // The calls for later stages were written before the results that they need.
+  const due = reached < stages.length - 1 ? draft.calls.slice(0, 1) : draft.calls;
+  const calls = await Promise.all(
+    due.map((call) => withoutMadeUpText(withoutMadeUpFolders(call, context), context, question)),
+  );
+  return { ...draft, text: '', calls: calls.length || done.length ? calls : await lookUp(context, question) };
 }
 
-async function askForCalls(context: TurnContext, build: () => Built, done: FinishedCall[]): Promise<Draft> {
-  const used = new Set(done.map(({ call }) => call.name));
+function askForStage(context: TurnContext, build: () => Built, stage: string): Promise<Draft> {
+  const last = context.history().entries.at(-1);
+  const result = last?.kind === 'step' ? (last.calls.at(-1)?.output?.text ?? '') : '';
+  const note = `Take ${result.length < SHORT_RESULT ? neutralise(result) : 'that result'} and ${stage.trim()}`;
+  const noted = (): Built => ({ ...build(), prompt: withNote(build().prompt, note, true) });
+  return askForCalls(context, noted, []);
+}
+
+async function askForCalls(context: TurnContext, build: () => Built, failed: FinishedCall[]): Promise<Draft> {
+  const used = new Set(failed.map(({ call }) => call.name));
   const isProse = (content: string): boolean => /^\s*[^\s<[{`]/.test(content);
   const isAgain = (content: string): boolean => used.has(/"name":\s*"([^"]+)"/.exec(content)?.[1] ?? '');
-  const draft = await askForStep(context, build, (content) => isProse(content) || isAgain(content));
+  const draft = await askForStep(
+    context,
+    build,
+    (content) => isProse(content) || isAgain(content) || content.includes('<tool_r'),
+  );
   const offered = offeredNames(build());
   const checked = draft.calls.map((call) => checkCall(call, context.catalogue, offered));
   const invalid = checked.findIndex(({ error }) => error);
   if (invalid < 0) return draft;
   // Calls that follow a wrong one may rest on it.
-  if (invalid > 0 || done.length) return { ...draft, calls: draft.calls.slice(0, invalid) };
+  if (invalid > 0 || failed.length) return { ...draft, calls: draft.calls.slice(0, invalid) };
   const meant = checked[0]?.tool;
   return askConstrained(context, build, meant && [meant.definition], '');
 }
@@ -58,6 +80,19 @@ function withoutMadeUpFolders(call: WrittenCall, { history }: TurnContext): Amen
     return [key, ending];
   });
   return { ...call, arguments: Object.fromEntries(entries), repairs };
+}
+
+/** Such a model fills in every parameter, also the old text of a file that it is asked to create. */
+async function withoutMadeUpText(
+  call: AmendedCall,
+  { catalogue, signal }: TurnContext,
+  question: string,
+): Promise<AmendedCall> {
+  if (call.name !== 'edit_file' || !isObject(call.arguments) || !/\b(create|new|write|make|save)\b/i.test(question))
+    return call;
+  const { old_text: madeUp, ...rest } = call.arguments;
+  if (!madeUp || (await catalogue.canRead(String(rest.path), signal))) return call;
+  return { ...call, arguments: rest, repairs: [...(call.repairs ?? []), 'dropped old_text, since the file is new'] };
 }
 
 /** The model sees no use for a tool, but the question is plainly about the workspace. */

@@ -78,24 +78,31 @@ export async function askConstrained(
 export async function askForAnswer(context: TurnContext, build: () => Built): Promise<Draft> {
   const { model, instructions, history } = context;
   const bare = (): Built => buildPrompt(history(), model, instructions, false);
-  const afterCalls = history().entries.at(-1)?.kind === 'step';
   const question = (history().userTexts.at(-1) ?? '').slice(-500);
-  const note = `Call no more tools. Using the results above, answer in plain words: ${question}`;
-  let draft: Draft | undefined;
-  for (const make of [model.callsOnly && !afterCalls ? bare : build, bare]) {
-    if (draft) context.emit({ type: 'reply-discarded' });
-    draft = await request(context, () => {
+  const afterCalls = history().entries.at(-1)?.kind === 'step';
+  const note = afterCalls
+    ? `That is done. Now tell me the outcome in plain words, with no tool call. I asked: ${question}`
+    : undefined;
+  const attempt = (make: () => Built, noted?: string, giveUp?: Generation['giveUp']): Promise<Draft> =>
+    request(context, () => {
       const built = make();
-      const noted = afterCalls ? note : draft && 'Answer in plain words.';
-      return {
-        prompt: noted ? withNote(built.prompt, noted, model.callsOnly) : built.prompt,
-        recovery: recoveryFor(context, built),
-      };
+      const prompt = noted ? withNote(built.prompt, noted, model.callsOnly) : built.prompt;
+      return { prompt, recovery: recoveryFor(context, built), giveUp };
     });
-    if (isUsable(draft) && !draft.calls.length && !draft.noCall) return draft;
-  }
-  // Twice an empty list, with no tool in view: that is the answer.
-  return draft?.noCall ? { ...draft, text: '[]' } : explain(draft);
+  const isAnswer = (draft: Draft): boolean =>
+    isUsable(draft) && !draft.calls.length && !draft.noCall && draft.cut !== 'given-up';
+
+  const first = await attempt(model.callsOnly && !afterCalls ? bare : build, note, startsCall);
+  if (isAnswer(first)) return first;
+  context.emit({ type: 'reply-discarded' });
+  const second = await attempt(bare, note ?? 'Answer in plain words.');
+  if (isAnswer(second)) return second;
+  // An empty list with no tool in view is the answer, not a refusal to call.
+  return second.noCall ? { ...second, text: '[]' } : explain(second);
+}
+
+function startsCall(content: string): boolean {
+  return /^\s*<tool_call>/.test(content.slice(0, 40));
 }
 
 export function parseObject(text: string): JsonObject {
@@ -118,11 +125,12 @@ function recoveryFor({ catalogue, history }: TurnContext, built: Built): Recover
 
 function isUsable({ calls, text, broken, noCall, cut }: Draft): boolean {
   if (calls.length || noCall || cut === 'given-up') return true;
-  return Boolean(text.trim()) && !broken && cut !== 'runaway';
+  return Boolean(text.trim()) && !broken && cut !== 'runaway' && cut !== 'made-up';
 }
 
 function complaint({ broken, cut }: Draft): string {
   if (cut === 'runaway') return 'Your reply repeated itself. Call a tool or answer, briefly.';
+  if (cut === 'made-up') return 'Do not write a tool result yourself. Call a tool or answer.';
   if (cut) return 'Your reply was too long and was cut off. Keep it shorter.';
   if (broken) return 'Your tool call could not be read. Write it again in the exact format.';
   return 'Your reply was empty. Call a tool or answer.';
@@ -131,6 +139,7 @@ function complaint({ broken, cut }: Draft): string {
 function explain(draft: Draft | undefined): never {
   const remedy = 'Ask again in other words, or choose a larger model.';
   if (draft?.cut === 'runaway') fail('model-repeating', 'The model kept repeating itself.', remedy);
+  if (draft?.cut === 'made-up') fail('made-up-result', 'The model kept making up a tool result.', remedy);
   if (draft?.cut)
     fail(
       'reply-cut-off',

@@ -93,19 +93,27 @@ export class Catalogue {
   /** The tools to offer for a message. Those that never change come first, where the cache keeps them. */
   async choose(query: SelectionQuery, signal: AbortSignal): Promise<ToolDefinition[]> {
     if (isSmallTalk(query.text)) return [];
-    const { candidates } = query.text.trim() ? await this.selector.select(query, signal) : { candidates: [] };
-    const always = this.workspace.tools.filter((tool) => !tool.wantedFor);
-    const wanted = this.workspace.tools.filter(
-      (tool) => tool.wantedFor && (tool.wantedFor(query.text) || query.lastUsed.includes(tool.name)),
+    const selection = query.text.trim() ? await this.selector.select(query, signal) : undefined;
+    const candidates = selection?.candidates.map(({ definition }) => definition) ?? [];
+    const { tools } = this.workspace;
+    const always = this.definitionsOf(tools.filter(({ wantedFor }) => !wantedFor));
+    const wanted = this.definitionsOf(
+      tools.filter(({ name, wantedFor }) => wantedFor && (wantedFor(query.text) || query.lastUsed.includes(name))),
     );
-    const definitionOf = ({ name }: BuiltinTool): ToolDefinition[] => [this.tools.get(name)?.definition ?? []].flat();
-    const chosen = [...wanted.flatMap(definitionOf), ...candidates.map(({ definition }) => definition)];
-    return [...always.flatMap(definitionOf), FIND_TOOLS, CALL_TOOL, ...chosen];
+    if (!query.sparing) return [...always, FIND_TOOLS, CALL_TOOL, ...wanted, ...candidates];
+    const aboutFiles = selection?.looking || /\w\.[a-z]/i.test(query.text);
+    return selection?.confident && candidates.length && !aboutFiles
+      ? candidates
+      : [...always, ...wanted, ...candidates];
   }
 
   async canRead(path: string, signal: AbortSignal): Promise<boolean> {
     const read = this.workspace.tools.find(({ name }) => name === 'read_file');
     return Boolean(await read?.prepare({ path }, { signal, userTexts: [], maxChars: 0 }).catch(() => undefined));
+  }
+
+  private definitionsOf(builtins: BuiltinTool[]): ToolDefinition[] {
+    return builtins.flatMap(({ name }) => this.tools.get(name)?.definition ?? []);
   }
 
   private metaTools(): Tool[] {
@@ -127,12 +135,11 @@ export class Catalogue {
   }
 
   private async find(query: string, context: RunContext): Promise<string> {
-    const builtins = this.workspace.tools
-      .filter((tool) => tool.wantedFor?.(query))
-      .flatMap(({ name }) => this.tools.get(name) ?? []);
-    const found = [...builtins, ...(await this.selector.find(query, context.signal))].map(
-      ({ definition }) => definition,
-    );
+    const builtins = this.definitionsOf(this.workspace.tools.filter(({ wantedFor }) => wantedFor?.(query)));
+    const found = [
+      ...builtins,
+      ...(await this.selector.find(query, context.signal)).map(({ definition }) => definition),
+    ];
     context.offer(found);
     if (!found.length) return 'No tool matches. Try other keywords, or answer without one.';
     return `Found: ${found.map(({ name }) => name).join(', ')}.`;

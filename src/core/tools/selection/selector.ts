@@ -20,6 +20,8 @@ export interface SelectionQuery {
   lastUsed: string[];
   /** A hard cap, for small windows. */
   budgetTokens?: number;
+  /** For a model that any look-alike leads astray. */
+  sparing?: boolean;
 }
 
 export interface Selection {
@@ -27,6 +29,8 @@ export interface Selection {
   candidates: Candidate[];
   /** False when nothing matched well, as with a paraphrase or another language. */
   confident: boolean;
+  /** The message asks for a look at files, which the built-in tools give. */
+  looking?: boolean;
 }
 
 /** What the best match has to score: to speak for a clause, to be offered for certain, to be trusted. */
@@ -64,6 +68,7 @@ export class ToolSelector {
     const looking = lookAlikes !== undefined;
     const confident = named.length > 0 || looking || topScore(byWords) >= SCORE.confident;
     const matches = confident ? byWords : match(await this.withMeaning(text, clues, signal));
+    if (looking && query.sparing && !clausesOf(text).length) return { candidates: named, confident, looking };
     const best = looking || topScore(matches) >= SCORE.likely ? bestWithTwins(matches) : [];
 
     // Each clause may want a tool of its own, and so may the message that a vague one follows up.
@@ -88,7 +93,7 @@ export class ToolSelector {
       tokens: confident ? TOKENS.confident : inDoubt,
       tools: TOOLS.most + TOOLS.forEachFurtherClause * Math.max(0, parts.length - 1),
     };
-    return { candidates: fillOffer(due, wanted, room, query.budgetTokens), confident };
+    return { candidates: fillOffer(due, wanted, room, query.budgetTokens), confident, looking };
   }
 
   /** The best matches for a model's keywords. */
