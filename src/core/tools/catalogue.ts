@@ -102,9 +102,8 @@ export class Catalogue {
     );
     if (!query.sparing) return [...always, FIND_TOOLS, CALL_TOOL, ...wanted, ...candidates];
     const aboutFiles = selection?.looking || /\w\.[a-z]/i.test(query.text);
-    return selection?.confident && candidates.length && !aboutFiles
-      ? candidates
-      : [...always, ...wanted, ...candidates];
+    if (selection?.confident && candidates.length && !aboutFiles) return candidates;
+    return [...always.map(withoutOptions), ...wanted, ...candidates];
   }
 
   async canRead(path: string, signal: AbortSignal): Promise<boolean> {
@@ -144,6 +143,16 @@ export class Catalogue {
     if (!found.length) return 'No tool matches. Try other keywords, or answer without one.';
     return `Found: ${found.map(({ name }) => name).join(', ')}.`;
   }
+}
+
+/** A model that fills in every parameter does better without the optional ones. */
+function withoutOptions(tool: ToolDefinition): ToolDefinition {
+  const { properties, required } = tool.parameters as { properties: JsonObject; required?: string[] };
+  if (!required?.length) return tool;
+  return {
+    ...tool,
+    parameters: { ...tool.parameters, properties: Object.fromEntries(required.map((key) => [key, properties[key]])) },
+  };
 }
 
 function safeName(name: string): string {
