@@ -53,6 +53,7 @@ async function openPanel(): Promise<{
   page: Page;
   channel: Channel;
   traffic: { bytes: number; last?: Promise<unknown> };
+  cpuMs(): Promise<number>;
 }> {
   const page = await browser.newPage({ viewport: { width: 300, height: 800 } });
   await page.route(`${ORIGIN}/**`, (route) => {
@@ -76,7 +77,15 @@ async function openPanel(): Promise<{
     traffic.bytes += json.length;
     traffic.last = page.evaluate(`dispatchEvent(new MessageEvent('message', { data: ${json} })), painted()`);
   });
-  return { page, channel, traffic };
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const cpuMs = async (): Promise<number> => {
+    await sleep(100);
+    await traffic.last;
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    return 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN);
+  };
+  return { page, channel, traffic, cpuMs };
 }
 
 async function measureOpening(turns: number): Promise<void> {
@@ -85,17 +94,19 @@ async function measureOpening(turns: number): Promise<void> {
   writeFileSync(chatPath(host.chats.folder, `turns-${turns}`), lines.join(''));
   const runs: { total: number; summary: string }[] = [];
   for (let run = 0; run < 5; run++) {
-    const { page, channel, traffic } = await openPanel();
+    const { page, channel, traffic, cpuMs } = await openPanel();
+    const cpuBefore = await cpuMs();
     const started = performance.now();
     const chat = await host.openChat(`turns-${turns}`);
     const read = performance.now() - started;
     channel.follow(chat);
     await traffic.last;
     const total = performance.now() - started;
+    const cpu = (await cpuMs()) - cpuBefore;
     const elements = await page.locator('main *').count();
     runs.push({
       total,
-      summary: `${read.toFixed(0)} ms of it reading the file; ${(traffic.bytes / 1000).toFixed(0)} KB sent, ${elements} elements`,
+      summary: `${read.toFixed(0)} ms reading the file, ${cpu.toFixed(0)} ms of main-thread CPU; ${(traffic.bytes / 1000).toFixed(0)} KB sent, ${elements} elements`,
     });
     await page.close();
   }
@@ -106,7 +117,7 @@ async function measureOpening(turns: number): Promise<void> {
 }
 
 async function measureStreaming(shape: string, text: string): Promise<void> {
-  const { page, channel, traffic } = await openPanel();
+  const { page, channel, cpuMs } = await openPanel();
   const { id, transcript } = await host.openChat('turns-500');
   let listener: (event: ChatEvent) => void;
   const chat: ChatSource = { id, transcript, subscribe: (next) => ((listener = next), () => undefined) };
@@ -114,14 +125,6 @@ async function measureStreaming(shape: string, text: string): Promise<void> {
   channel.follow(chat);
   emit({ type: 'turn-started', turn: 'streamed', at: '', model: 'model', message: { text: 'Go on' } });
 
-  const devtools = await page.context().newCDPSession(page);
-  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
-  const cpuMs = async (): Promise<number> => {
-    await sleep(100);
-    await traffic.last;
-    const { metrics } = await devtools.send('Performance.getMetrics');
-    return 1000 * (metrics.find(({ name }) => name === 'TaskDuration')?.value ?? NaN);
-  };
   let sent = 0;
   const write = (chars: number): void => emit({ type: 'text-delta', text: text.slice(sent, (sent += chars)) });
   const sample = async (): Promise<{ perToken: number; longest: number }> => {

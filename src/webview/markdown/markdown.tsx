@@ -10,6 +10,8 @@ import { FileLink, withFileLinks } from './file-links.tsx';
 // Tokens become elements directly. No HTML from a model or a tool is ever parsed, so there is none to sanitise.
 
 const MAX_DEPTH = 24;
+/** A long list or table is drawn in runs of this many, so that streaming touches only the last. */
+const RUN_LENGTH = 50;
 
 export function Markdown({ text }: { text: string }): JSX.Element {
   const [reader] = useState(() => new BlockReader());
@@ -29,6 +31,31 @@ const Row = memo(({ cells }: { cells: Tokens.TableCell[] }) => (
     {cells.map(({ header, align, tokens }) => h(header ? 'th' : 'td', { class: align ?? '' }, renderAll(tokens, 0)))}
   </tr>
 ));
+
+const sameItems = (a: { items: unknown[] }, b: { items: unknown[] }): boolean =>
+  a.items.length === b.items.length && a.items.every((item, index) => item === b.items[index]);
+
+const ListRun = memo(({ items, start, depth }: { items: Tokens.ListItem[]; start?: number; depth: number }) => {
+  const children = items.map((item) => <Block token={item} depth={depth} />);
+  return start === undefined ? <ul>{children}</ul> : <ol start={start}>{children}</ol>;
+}, sameItems);
+
+const RowRun = memo(
+  ({ items }: { items: Tokens.TableCell[][] }) => (
+    <tbody>
+      {items.map((cells) => (
+        <Row cells={cells} />
+      ))}
+    </tbody>
+  ),
+  sameItems,
+);
+
+function runsOf<Item>(items: Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / RUN_LENGTH) }, (_, run) =>
+    items.slice(run * RUN_LENGTH, (run + 1) * RUN_LENGTH),
+  );
+}
 
 function renderAll(tokens: Token[], depth: number): ComponentChildren[] {
   return tokens.map((token) => render(token as MarkedToken, depth + 1));
@@ -50,10 +77,14 @@ function render(token: MarkedToken, depth: number): ComponentChildren {
     case 'br':
     case 'hr':
       return h(token.type, null);
-    case 'list': {
-      const items = token.items.map((item, index) => <Block key={index} token={item} depth={depth + 1} />);
-      return token.ordered ? <ol start={Number(token.start)}>{items}</ol> : <ul>{items}</ul>;
-    }
+    case 'list':
+      return runsOf(token.items).map((items, run) => (
+        <ListRun
+          items={items}
+          start={token.ordered ? Number(token.start) + run * RUN_LENGTH : undefined}
+          depth={depth + 1}
+        />
+      ));
     case 'list_item':
       return <li>{renderAll(token.tokens, depth)}</li>;
     case 'checkbox':
@@ -93,11 +124,9 @@ function Table({ table }: { table: Tokens.Table }): JSX.Element {
         <thead>
           <Row cells={table.header} />
         </thead>
-        <tbody>
-          {table.rows.map((cells, index) => (
-            <Row key={index} cells={cells} />
-          ))}
-        </tbody>
+        {runsOf(table.rows).map((items) => (
+          <RowRun items={items} />
+        ))}
       </table>
     </div>
   );

@@ -28,9 +28,8 @@ export function CallCard({ turn, part }: { turn: string; part: CallPart }): JSX.
   const { call, state, approval, progress, output, ms = 0 } = part;
   if (approval) return <Approval request={approval} />;
   const { icon, label } = STATES[state];
-  const summary = Object.values(call.arguments)
-    .filter((value) => typeof value !== 'object')
-    .join(', ');
+  const plain = Object.values(call.arguments).filter((value) => typeof value !== 'object');
+  const summary = plain.find((value) => typeof value === 'string') ?? plain.join(', ');
   const aside = state === 'error' || state === 'invalid' ? output?.text : progress;
   const title = (
     <>

@@ -50,6 +50,7 @@ export async function openTripWorkspace(url: string, model: string) {
       askAboutNotes: () => ask("Read notes.txt and summarize what it's about"),
     };
   } catch (error) {
+    await vscode.page.screenshot({ path: '.cache/failures/trip-workspace.png' });
     await vscode.close();
     throw error;
   }
