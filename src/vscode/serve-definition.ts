@@ -17,7 +17,8 @@ export function offerServe({ context, onDidChange }: Session): vscode.Disposable
       const definition = new vscode.McpStdioServerDefinition(
         'Pannier local models',
         process.execPath,
-        [context.asAbsolutePath('dist/cli.js'), 'serve'],
+        // VS Code starts it with any chat message, just to list its tools.
+        [context.asAbsolutePath('dist/cli.js'), 'serve', '--no-preload'],
         { ELECTRON_RUN_AS_NODE: '1', ...(url && { OLLAMA_HOST: url }) },
         context.extension.packageJSON.version,
       );

@@ -43,7 +43,7 @@ describe('a cloned workspace with two folders', function () {
     await w.runCommand('Workspaces: Manage Workspace Trust');
     await w.page.getByRole('button', { name: 'Trust', exact: true }).click();
     await w.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor({ state: 'detached' });
-    await w.runCommand('View: Close Editor');
+    await w.page.locator('.monaco-modal-editor-block').getByRole('button', { name: /^Close/ }).first().click();
     await shows(w.page.locator('.statusbar-item'), '/4 MCP');
 
     const reply = await w.ask('Hello again');

@@ -30,6 +30,8 @@ const QUIET = {
   'workbench.editor.useModal': 'off',
   'remote.autoForwardPorts': false,
   'git.enabled': false,
+  // Else VS Code itself starts the servers in .vscode/mcp.json with the first chat message.
+  'chat.mcp.autostart': 'never',
   'editor.autoClosingBrackets': 'never',
   'editor.autoClosingQuotes': 'never',
   'json.schemaDownload.enable': false,
@@ -78,8 +80,8 @@ export async function startVSCode({ workspace, settings, env, trust, userFiles, 
       query.set('payload', JSON.stringify(Object.entries(payload)));
       await hostTests.prepare(page);
     }
-    await page.goto(`${server.origin}/?${query}`, { timeout: 90_000 });
-    await page.locator('.part.statusbar').waitFor({ timeout: 90_000 });
+    await page.goto(`${server.origin}/?${query}`, { waitUntil: 'commit' });
+    await page.locator('.part.statusbar').waitFor({ timeout: 150_000 });
     return {
       page,
       profile,
