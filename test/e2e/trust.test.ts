@@ -22,8 +22,13 @@ describe('a cloned workspace with two folders', function () {
     const settings = { 'pannier.ollama.url': theirs.url, mcp: { servers: { shared: entry } } };
     writeFileSync(workspace, JSON.stringify({ folders: [{ path: 'one' }, { path: 'two' }], settings }));
     const userFiles = { 'mcp.json': JSON.stringify({ servers: { mine: fixtureEntry({ only: 'count' }) } }) };
-    w = await openWindow({ workspace, trust: 'ask', userFiles });
-    await w.answer(/Do you trust/, /No, I don't/);
+    w = await openWindow({
+      workspace,
+      trust: 'ask',
+      userFiles,
+      settings: { 'security.workspace.trust.startupPrompt': 'never' },
+    });
+    await shows(w.page.locator('.statusbar-item'), 'Restricted Mode');
   });
   afterEach(function () {
     return w.tidy(this.currentTest!);
@@ -43,7 +48,11 @@ describe('a cloned workspace with two folders', function () {
     await w.runCommand('Workspaces: Manage Workspace Trust');
     await w.page.getByRole('button', { name: 'Trust', exact: true }).click();
     await w.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor({ state: 'detached' });
-    await w.page.locator('.monaco-modal-editor-block').getByRole('button', { name: /^Close/ }).first().click();
+    await w.page
+      .locator('.monaco-modal-editor-block')
+      .getByRole('button', { name: /^Close/ })
+      .first()
+      .click();
     await shows(w.page.locator('.statusbar-item'), '/4 MCP');
 
     const reply = await w.ask('Hello again');

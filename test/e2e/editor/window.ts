@@ -10,7 +10,7 @@ export type Window = Awaited<ReturnType<typeof openWindow>>;
 export async function openWindow(options: VSCodeOptions) {
   const models = [{ name: 'scripted:latest' }, { name: 'second:latest' }, { name: 'big:cloud', remote: true }];
   const ollama = await startScriptedOllama([], { models });
-  const settings = { 'pannier.ollama.url': ollama.url, 'pannier.model': 'scripted:latest' };
+  const settings = { 'pannier.ollama.url': ollama.url, 'pannier.model': 'scripted:latest', ...options.settings };
   const vscode = await startVSCode({ ...options, settings });
   const { page } = vscode;
   return {
