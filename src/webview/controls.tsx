@@ -60,7 +60,8 @@ export function isEnter(event: KeyboardEvent): boolean {
   return event.key === 'Enter' && !event.shiftKey && !event.isComposing;
 }
 
-/** For a control that is about to vanish while it has the focus. */
+/** Never takes the focus from the rest of the editor: then the input gets it when the user comes back. */
 export function focusInput(): void {
-  document.getElementById('message')?.focus();
+  if (document.hasFocus()) document.getElementById('message')?.focus();
+  else (document.activeElement as HTMLElement | null)?.blur();
 }

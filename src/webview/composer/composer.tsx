@@ -43,7 +43,7 @@ export function Composer({ state, lastText }: { state: PanelState; lastText?: st
   const replace = (text: string, start: number, end: number): void => {
     if (!input.current) return;
     input.current.setRangeText(text, start, end, 'end');
-    input.current.focus();
+    focusInput();
     onInput(input.current);
   };
   const accept = ({ id, insert }: Completion): void => {
@@ -129,7 +129,7 @@ export function Composer({ state, lastText }: { state: PanelState; lastText?: st
 /** The input takes the focus when the user gives it to the view, and never by itself: focus loads the model. */
 function useFocusFromEditor(hidden: boolean): void {
   useLayoutEffect(() => {
-    if (!hidden && document.hasFocus()) focusInput();
+    if (!hidden) focusInput();
   }, [hidden]);
   useEffect(() => {
     // After a click has had its say: one on the transcript is for selecting, not typing.

@@ -36,6 +36,7 @@ try {
 
   await input.fill('/clear');
   await input.press('Enter');
+  await panel.locator('.welcome').waitFor();
   await setTheme(vscode, panel, 'Light Modern');
   await ask('Edit notes.txt: replace "12 kg" with "10 kg"');
   console.log(await turn.innerText());
