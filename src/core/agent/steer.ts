@@ -1,21 +1,21 @@
 // Some small models were taught to write calls and nothing else. While they can see tools they never answer, take no
 // notice of an error, and go on calling with made-up arguments. So the host decides for them when the calling is over.
 import { isObject } from '../../protocol/tools.ts';
-import { withNote, type Built } from '../prompt/request.ts';
-import { neutralise } from '../tools/calls/control-tokens.ts';
+import type { UserEntry } from '../prompt/history.ts';
+import { buildPrompt, type Built } from '../prompt/request.ts';
 import type { WrittenCall } from '../tools/calls/recover.ts';
 import { gistOf } from '../tools/selection/message.ts';
+import { isAboutWorkspace } from '../tools/selection/workspace-files.ts';
 import { checkCall, type AmendedCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 import type { FinishedCall } from './run-calls.ts';
 import { askConstrained, askForStep, offeredNames } from './step.ts';
 
-const ABOUT_THE_WORKSPACE = /\b(this|the|our|my) (code(base)?|project|repo(sitory)?|workspace|app)\b|\bwhich files?\b/i;
 const FILE_NAME = /[\w./-]+\.[a-z]\w*/gi;
 const THEN = /(?:,| and|\.)\s+(?:then|after that|afterwards)\b,?/i;
 const MOST_NAMED_FILES = 3;
-const SHORT_RESULT = 80;
+const MOST_RESULT_CHARS = 2000;
 
 /** The next calls of such a model. None means that it is time for the answer. */
 export async function askSteered(context: TurnContext, build: () => Built, done: FinishedCall[][]): Promise<Draft> {
@@ -35,23 +35,27 @@ export async function askSteered(context: TurnContext, build: () => Built, done:
   return { ...draft, text: '', calls: calls.length || done.length ? calls : await lookUp(context, question) };
 }
 
+/** Puts the stage as a question of its own: with the earlier calls in view, the model would only imitate them. */
 function askForStage(context: TurnContext, build: () => Built, stage: string): Promise<Draft> {
-  const last = context.history().entries.at(-1);
+  const { history, model, instructions } = context;
+  const last = history().entries.at(-1);
   const result = last?.kind === 'step' ? (last.calls.at(-1)?.output?.text ?? '') : '';
-  const note = `Take ${result.length < SHORT_RESULT ? neutralise(result) : 'that result'} and ${stage.trim()}`;
-  const noted = (): Built => ({ ...build(), prompt: withNote(build().prompt, note, true) });
-  return askForCalls(context, noted, []);
+  const text = `Take ${result.slice(0, MOST_RESULT_CHARS)} and ${stage.trim()}`;
+  const alone: UserEntry = {
+    kind: 'user',
+    turn: '',
+    ids: [],
+    message: { text },
+    tools: build().offered.slice(history().head.length),
+  };
+  return askForCalls(context, () => buildPrompt({ ...history(), entries: [alone] }, model, instructions, true), []);
 }
 
 async function askForCalls(context: TurnContext, build: () => Built, failed: FinishedCall[]): Promise<Draft> {
   const used = new Set(failed.map(({ call }) => call.name));
   const isProse = (content: string): boolean => /^\s*[^\s<[{`]/.test(content);
   const isAgain = (content: string): boolean => used.has(/"name":\s*"([^"]+)"/.exec(content)?.[1] ?? '');
-  const draft = await askForStep(
-    context,
-    build,
-    (content) => isProse(content) || isAgain(content) || content.includes('<tool_r'),
-  );
+  const draft = await askForStep(context, build, (content) => isProse(content) || isAgain(content));
   const offered = offeredNames(build());
   const checked = draft.calls.map((call) => checkCall(call, context.catalogue, offered));
   const invalid = checked.findIndex(({ error }) => error);
@@ -104,6 +108,6 @@ async function lookUp({ catalogue, history, signal }: TurnContext, question: str
   for (const path of new Set(question.match(FILE_NAME)?.slice(0, MOST_NAMED_FILES))) {
     if (await catalogue.canRead(path, signal)) reads.push({ name: 'read_file', arguments: { path }, repairs });
   }
-  const searchable = ABOUT_THE_WORKSPACE.test(question) && catalogue.tools.has('search_files');
+  const searchable = isAboutWorkspace(question) && catalogue.tools.has('search_files');
   return reads.length || !searchable ? reads : [{ name: 'search_files', arguments: { query: question }, repairs }];
 }

@@ -80,9 +80,10 @@ export async function askForAnswer(context: TurnContext, build: () => Built): Pr
   const bare = (): Built => buildPrompt(history(), model, instructions, false);
   const question = (history().userTexts.at(-1) ?? '').slice(-500);
   const afterCalls = history().entries.at(-1)?.kind === 'step';
-  const note = afterCalls
-    ? `That is done. Now tell me the outcome in plain words, with no tool call. I asked: ${question}`
-    : undefined;
+  const ask = model.callsOnly
+    ? 'That is done. Now tell me the outcome in a plain sentence.'
+    : 'Call no more tools. Answer with what you have.';
+  const note = afterCalls ? `${ask} I asked: ${question}` : undefined;
   const attempt = (make: () => Built, noted?: string, giveUp?: Generation['giveUp']): Promise<Draft> =>
     request(context, () => {
       const built = make();

@@ -1,7 +1,7 @@
 import type { Image, ToolDefinition } from '../../protocol/tools.ts';
 import { estimateTokens, takeTokens } from '../ollama/tokens.ts';
 import { printCalls, type ToolFormat } from '../ollama/tool-format.ts';
-import type { Message } from '../ollama/wire.ts';
+import { toWireTool, type Message } from '../ollama/wire.ts';
 import { neutralise } from '../tools/calls/control-tokens.ts';
 import { CALL_TOOL, READ_MORE } from '../tools/meta-tools.ts';
 import type { Entry, StepEntry, UserEntry } from './history.ts';
@@ -46,7 +46,11 @@ export function renderEntry(entry: Entry, style: Style, allowance: number, curre
   const messages =
     entry.kind === 'user' ? [userMessage(entry, material)] : stepMessages(entry, style, material, current);
   const last = messages.at(-1);
-  if (last && style.format && allowance > 0 && entry.tools.length) last.content += moreTools(entry.tools, style.format);
+  if (last && style.format && allowance > 0 && entry.tools.length) {
+    // Small models attend to what comes last: the question, or else the tools that they asked for.
+    const parts = [last.content, moreTools(entry.tools, style.format)];
+    last.content = (entry.kind === 'user' ? parts.reverse() : parts).join('\n\n');
+  }
   for (const message of messages) if (!message.images?.length) delete message.images;
   return { messages, shortened };
 }
@@ -139,5 +143,7 @@ function pagingNote(id: string, shown: number, length: number, withTools: boolea
 
 function moreTools(tools: ToolDefinition[], format: ToolFormat): string {
   const how = format.kind === 'native' ? ` through ${CALL_TOOL.name}` : '';
-  return `\n\nYou can also call these tools${how}:\n${neutralise(tools.map((tool) => JSON.stringify(tool)).join('\n'))}`;
+  const wrapped = format.kind === 'written' && format.wrapped;
+  const printed = tools.map((tool) => JSON.stringify(wrapped ? toWireTool(tool) : tool));
+  return `You also have access to these tools${how}:\n${neutralise(printed.join('\n'))}`;
 }

@@ -101,8 +101,7 @@ export class Catalogue {
       tools.filter(({ name, wantedFor }) => wantedFor && (wantedFor(query.text) || query.lastUsed.includes(name))),
     );
     if (!query.sparing) return [...always, FIND_TOOLS, CALL_TOOL, ...wanted, ...candidates];
-    const aboutFiles = selection?.looking || /\w\.[a-z]/i.test(query.text);
-    if (selection?.confident && candidates.length && !aboutFiles) return candidates;
+    if (selection?.sufficient && candidates.length) return candidates;
     return [...always.map(withoutOptions), ...wanted, ...candidates];
   }
 

@@ -23,6 +23,12 @@ export function lookAlikesToKeep(text: string, clues: Clue[], [best]: Match[]): 
   return files > 0 || hasAny(termsOf(text), FILES) ? CLOSE_FIELD : undefined;
 }
 
+export function isAboutWorkspace(text: string): boolean {
+  return /\b(this|the|our|my) (code(base)?|project|repo(sitory)?|workspace|app)\b|\bwhich files?\b|\bwhere (is|are) .*(ed|en|set)\?/i.test(
+    text,
+  );
+}
+
 /** What a message asks for besides a look at files. */
 export function besidesLooking(clues: Clue[]): Clue[] {
   return clues.filter(({ terms }) => !hasAny(terms, [...LOOKING, ...FILES, 'text', 'open']));
