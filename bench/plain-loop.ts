@@ -11,7 +11,7 @@ export interface PlainRun {
   error?: string;
 }
 
-export const PLAIN_STEPS = 6;
+const PLAIN_STEPS = 6;
 
 export async function plainTools(host: Host): Promise<WireTool[]> {
   await host.config();
@@ -28,9 +28,14 @@ export async function runPlainLoop(host: Host, question: string, steps = PLAIN_S
   const run: PlainRun = { answer: '', calls: [], messages: [{ role: 'user', content: question }] };
   try {
     for (let step = 0; step < steps; step++) {
-      const { message } = await model.client.complete(model.request({ messages: run.messages, tools }), signal);
-      run.messages.push({ role: 'assistant', content: '', ...message });
-      if (!message?.tool_calls?.length) return { ...run, answer: message?.content ?? '' };
+      const message = { role: 'assistant' as const, content: '', tool_calls: [] as WireCall[] };
+      await model.client.stream(model.request({ messages: run.messages, tools }), signal, (chunk) => {
+        message.content += chunk.message?.content ?? '';
+        message.tool_calls.push(...(chunk.message?.tool_calls ?? []));
+        return false;
+      });
+      run.messages.push(message);
+      if (!message.tool_calls.length) return { ...run, answer: message.content };
       for (const { function: call } of message.tool_calls) {
         run.calls.push(call);
         const tool = sources.find(({ name }) => name === call.name);
