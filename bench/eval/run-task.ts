@@ -60,7 +60,11 @@ export async function runTask(
   let missing = toolCount - REAL[task.server].tools;
   for (const [name, tools] of Object.entries(catalogs)) {
     if (name === task.server || missing <= 0) continue;
-    servers[name] = listingServer(tools.slice(0, missing));
+    // This one can add, so it has to do so for real. Its one tool that reaches the network stays out.
+    const real = name === 'everything' && missing >= tools.length;
+    servers[name] = real
+      ? { ...npmServer(name), excludeTools: ['gzip-file-as-resource'] }
+      : listingServer(tools.slice(0, missing));
     missing -= tools.length;
   }
   const host = makeHost(folder, servers, settings);

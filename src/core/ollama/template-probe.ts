@@ -52,9 +52,9 @@ function replacementOf(marker: string, base: string, changed: string): string {
 function readCallSyntax(text: string): { calls: Frame; argumentsKey: string } | undefined {
   const call = /\{\s*"name":\s*"probe_\w+",\s*"(\w+)":\s*\{[^{}]*\}\s*\}/;
   const [open = '', argumentsKey, between = '', , close] = text.split(call);
-  return argumentsKey && close !== undefined
-    ? { calls: { open, between: between || '\n', close }, argumentsKey }
-    : undefined;
+  if (!argumentsKey || close === undefined) return undefined;
+  // Some templates leave the commas out of a list.
+  return { calls: { open, between: between || (open.endsWith('[') ? ', ' : '\n'), close }, argumentsKey };
 }
 
 function readToolBlock(block: string): Pick<WrittenFormat, 'tools' | 'wrapped'> | undefined {
