@@ -7,7 +7,7 @@ import { openTripWorkspace } from './notes-run.ts';
 const [url, model] = process.argv.slice(2);
 if (!url || !model) throw new Error('Give the address of an Ollama and the name of a model.');
 
-const { vscode, ui, panel, input, turn, ask, askAboutNotes } = await openTripWorkspace(url, model);
+const { vscode, ui, panel, turn, askAboutNotes } = await openTripWorkspace(url, model);
 const { page } = vscode;
 
 async function shoot(name: string, part = '.monaco-workbench') {
@@ -33,15 +33,6 @@ try {
   await ui.pick('notes.txt');
   await page.locator('.tab.active', { hasText: 'notes.txt' }).waitFor();
   await shoot('panel');
-
-  await input.fill('/clear');
-  await input.press('Enter');
-  await panel.locator('.welcome').waitFor();
-  await setTheme(vscode, panel, 'Light Modern');
-  await ask('Edit notes.txt: replace "12 kg" with "10 kg"');
-  console.log(await turn.innerText());
-  if (await turn.locator('.call.asking').count()) await shoot('edit');
-  else console.warn('The model proposed no edit, so edit.png is unchanged.');
 } finally {
   await vscode.close();
 }
