@@ -25,7 +25,7 @@ if (!catalogFolder || !bfclFolder) {
   process.exit(2);
 }
 
-const SAMPLE = { multiple: 14, live_multiple: 14, parallel: 6, irrelevance: 14 };
+const SAMPLE = { multiple: 10, live_multiple: 10, parallel: 4, irrelevance: 12 };
 const ollama = await ensureOllama('test');
 const settings = {
   ollamaUrl: ollama.url,

@@ -43,12 +43,14 @@ export function buildPrompt(history: History, model: Model, instructions: Instru
   const reply = Math.min(model.window / 4, model.thinking === 'on' ? 4096 : 2048);
   const budget = (model.window - reply) / model.scale;
   const workspace = takeTokens(instructions.workspace ?? '', model.window * WORKSPACE_SHARE);
+  // Any word beyond those that it was trained on makes a call-only model call tools that do not fit.
+  const bare = format && model.callsOnly;
   const system = [
     model.info.system,
-    format ? `${ROLE} ${TOOL_USE}` : ROLE,
+    !bare && (format ? `${ROLE} ${TOOL_USE}` : ROLE),
     instructions.user,
     workspace && `The workspace's instructions:\n${neutralise(workspace)}`,
-    format && neutralise(instructions.servers ?? ''),
+    format && !bare && neutralise(instructions.servers ?? ''),
     format?.kind === 'written' && printTools(format, head),
     history.summary && `Earlier in this chat:\n${neutralise(history.summary)}`,
   ];

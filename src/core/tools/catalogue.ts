@@ -101,7 +101,8 @@ export class Catalogue {
       tools.filter(({ name, wantedFor }) => wantedFor && (wantedFor(query.text) || query.lastUsed.includes(name))),
     );
     if (!query.sparing) return [...always, FIND_TOOLS, CALL_TOOL, ...wanted, ...candidates];
-    if (selection?.sufficient && candidates.length) return candidates;
+    if (candidates.length && !selection?.aboutFiles)
+      return [...wanted.filter(({ name }) => name === 'fetch_url'), ...candidates];
     return [...always.map(withoutOptions), ...wanted, ...candidates];
   }
 

@@ -8,7 +8,7 @@ import { bestWithTwins, fillOffer, inTurns, worthOffering } from './offer.ts';
 import { rank, topScore, type Match } from './ranking.ts';
 import { isSmallTalk } from './small-talk.ts';
 import { TermIndex } from './term-index.ts';
-import { besidesLooking, isAboutWorkspace, lookAlikesToKeep } from './workspace-files.ts';
+import { besidesLooking, lookAlikesToKeep, mayBeAboutFiles } from './workspace-files.ts';
 
 export type { Candidate };
 
@@ -29,8 +29,8 @@ export interface Selection {
   candidates: Candidate[];
   /** False when nothing matched well, as with a paraphrase or another language. */
   confident: boolean;
-  /** The message is plainly for these tools, and not about the workspace's files. */
-  sufficient?: boolean;
+  /** The message may be about the workspace's files. */
+  aboutFiles?: boolean;
 }
 
 /** What the best match has to score: to speak for a clause, to be offered for certain, to be trusted. */
@@ -68,7 +68,7 @@ export class ToolSelector {
     const looking = lookAlikes !== undefined;
     const confident = named.length > 0 || looking || topScore(byWords) >= SCORE.confident;
     const matches = confident ? byWords : match(await this.withMeaning(text, clues, signal));
-    if (looking && query.sparing && !clausesOf(text).length) return { candidates: named, confident };
+    if (looking && query.sparing && !clausesOf(text).length) return { candidates: named, confident, aboutFiles: true };
     const best = looking || topScore(matches) >= SCORE.likely ? bestWithTwins(matches) : [];
 
     // Each clause may want a tool of its own, and so may the message that a vague one follows up.
@@ -84,8 +84,7 @@ export class ToolSelector {
       ...parts.map((found) => worthOffering(found, CHANCE_PER_TOKEN.part)),
     ]);
 
-    const ofServers = this.ofNamedServers(text, clues);
-    const due = [named, confident ? best : [], ofServers, lastUsed, best].flat();
+    const due = [named, confident ? best : [], this.ofNamedServers(text, clues), lastUsed, best].flat();
     const companions = this.companions([...named, ...best, ...leaders]);
     const rest = confident ? [] : this.allIfFew();
     const wanted = [leaders, likely.slice(0, AHEAD_OF_COMPANIONS), companions, likely, rest].flat();
@@ -94,9 +93,8 @@ export class ToolSelector {
       tokens: confident ? TOKENS.confident : inDoubt,
       tools: TOOLS.most + TOOLS.forEachFurtherClause * Math.max(0, parts.length - 1),
     };
-    const aboutFiles = looking || isAboutWorkspace(text) || /\w\.[a-z]{1,4}\b/i.test(text);
-    const sufficient = (confident || ofServers.length > 0) && !aboutFiles;
-    return { candidates: fillOffer(due, wanted, room, query.budgetTokens), confident, sufficient };
+    const aboutFiles = looking || mayBeAboutFiles(text);
+    return { candidates: fillOffer(due, wanted, room, query.budgetTokens), confident, aboutFiles };
   }
 
   /** The best matches for a model's keywords. */

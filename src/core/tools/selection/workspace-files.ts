@@ -29,6 +29,12 @@ export function isAboutWorkspace(text: string): boolean {
   );
 }
 
+export function mayBeAboutFiles(text: string): boolean {
+  const ofCode =
+    /\b(files?|code|functions?|class(es)?|methods?|modules?|tests?|readme|docs|notes|defined|implemented)\b/i;
+  return isAboutWorkspace(text) || ofCode.test(text) || /\w\.[a-z]{1,4}\b/i.test(text);
+}
+
 /** What a message asks for besides a look at files. */
 export function besidesLooking(clues: Clue[]): Clue[] {
   return clues.filter(({ terms }) => !hasAny(terms, [...LOOKING, ...FILES, 'text', 'open']));
