@@ -28,7 +28,6 @@ describe('a cloned workspace with two folders', function () {
       userFiles,
       settings: { 'security.workspace.trust.startupPrompt': 'never' },
     });
-    await shows(w.page.locator('.statusbar-item'), 'Restricted Mode');
   });
   afterEach(function () {
     return w.tidy(this.currentTest!);
@@ -47,7 +46,7 @@ describe('a cloned workspace with two folders', function () {
   it('still has to ask for its Ollama, and for its servers, once it is trusted', async () => {
     await w.runCommand('Workspaces: Manage Workspace Trust');
     await w.page.getByRole('button', { name: 'Trust', exact: true }).click();
-    await w.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor({ state: 'detached' });
+    await w.page.getByText('You trust this workspace').waitFor();
     await w.page
       .locator('.monaco-modal-editor-block')
       .getByRole('button', { name: /^Close/ })

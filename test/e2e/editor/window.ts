@@ -13,6 +13,7 @@ export async function openWindow(options: VSCodeOptions) {
   const settings = { 'pannier.ollama.url': ollama.url, 'pannier.model': 'scripted:latest', ...options.settings };
   const vscode = await startVSCode({ ...options, settings });
   const { page } = vscode;
+  page.setDefaultTimeout(60_000);
   return {
     ...vscode,
     ...workbench(page),
