@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { until } from '../../support/scratch.ts';
 import { shows } from '../../support/vscode-ui.ts';
@@ -131,6 +131,22 @@ export function answerTests(w: Window) {
     await shows(w.page.locator('.tab.active'), 'Tool result');
     assert.ok((await w.panel.locator('main').innerHTML()).length < 20_000);
     await w.closeEditors();
+  });
+
+  it('tells what was left out of the window, and leads to the line of a broken config', async () => {
+    writeFileSync(w.file('large.txt'), 'Pack the tent, the stove and the maps.\n'.repeat(2000));
+    writeFileSync(w.file('.mcp.json'), '{\n  "servers": {\n    "half": { "command" }\n');
+    await w.input.fill('@large');
+    await w.panel.getByRole('option', { name: 'large.txt' }).click();
+    await shows(w.chips, 'large.txt');
+    await shows(w.page.locator('[id="status.problems"]'), /[1-9]/);
+    await w.ask('Sum it up', 'Packing.');
+    await shows(w.panel.locator('.problem.info'), 'To fit its window');
+    await w.checkScreen();
+    await w.button('Open .mcp.json').click();
+    await shows(w.page.locator('.statusbar'), 'Ln 3,');
+    await w.closeEditors();
+    rmSync(w.file('.mcp.json'));
   });
 
   it('makes at most one call in single-turn mode', async () => {
