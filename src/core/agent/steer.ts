@@ -1,14 +1,13 @@
 // Some small models were taught to write calls and nothing else. While they can see tools they never answer, take no
 // notice of an error, and go on calling with made-up arguments. So the host decides for them when the calling is over.
-import { isObject } from '../../protocol/tools.ts';
 import type { UserEntry } from '../prompt/history.ts';
 import { buildPrompt, type Built } from '../prompt/request.ts';
-import type { WrittenCall } from '../tools/calls/recover.ts';
 import { gistOf } from '../tools/selection/message.ts';
 import { isAboutWorkspace } from '../tools/selection/workspace-files.ts';
 import { checkCall, type AmendedCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
+import { ground } from './grounding.ts';
 import type { FinishedCall } from './run-calls.ts';
 import { askConstrained, askForStep, offeredNames } from './step.ts';
 
@@ -29,9 +28,10 @@ export async function askSteered(context: TurnContext, build: () => Built, done:
     : askForCalls(context, build, done.flat()));
   // The calls for later stages were written before the results that they need.
   const due = reached < stages.length - 1 ? draft.calls.slice(0, 1) : draft.calls;
-  const calls = await Promise.all(
-    due.map((call) => withoutMadeUpText(withoutMadeUpFolders(call, context), context, question)),
-  );
+  const offered = offeredNames(build());
+  const calls = (
+    await Promise.all(due.map((call) => ground(checkCall(call, context.catalogue, offered), context)))
+  ).flat();
   return { ...draft, text: '', calls: calls.length || done.length ? calls : await lookUp(context, question) };
 }
 
@@ -64,39 +64,6 @@ async function askForCalls(context: TurnContext, build: () => Built, failed: Fin
   if (invalid > 0 || failed.length) return { ...draft, calls: draft.calls.slice(0, invalid) };
   const meant = checked[0]?.tool;
   return askConstrained(context, build, meant && [meant.definition], '');
-}
-
-/** `/home/user/docs`, when the user wrote `docs` and nothing in the chat has that folder. */
-function withoutMadeUpFolders(call: WrittenCall, { history }: TurnContext): AmendedCall {
-  if (!isObject(call.arguments)) return call;
-  const { userTexts, texts } = history();
-  const typed = new Set((userTexts.at(-1) ?? '').split(/[\s"'`,;?!()]+/).map((word) => word.replace(/[./:]+$/, '')));
-  const repairs: string[] = [];
-  const entries = Object.entries(call.arguments).map(([key, value]) => {
-    const parts =
-      typeof value === 'string' && /^~?\/\S+$/.test(value) && /path|file|dir|folder|source|dest/i.test(key)
-        ? value.split('/').filter(Boolean)
-        : [];
-    const ending = parts.map((_, start) => parts.slice(start).join('/')).find((tail) => typed.has(tail));
-    const folder = ending && String(value).slice(0, String(value).lastIndexOf(ending) - 1);
-    if (!folder || [...userTexts, ...texts.values()].some((text) => text.includes(folder))) return [key, value];
-    repairs.push(`dropped the made-up folder ${folder} from ${key}`);
-    return [key, ending];
-  });
-  return { ...call, arguments: Object.fromEntries(entries), repairs };
-}
-
-/** Such a model fills in every parameter, also the old text of a file that it is asked to create. */
-async function withoutMadeUpText(
-  call: AmendedCall,
-  { catalogue, signal }: TurnContext,
-  question: string,
-): Promise<AmendedCall> {
-  if (call.name !== 'edit_file' || !isObject(call.arguments) || !/\b(create|new|write|make|save)\b/i.test(question))
-    return call;
-  const { old_text: madeUp, ...rest } = call.arguments;
-  if (!madeUp || (await catalogue.canRead(String(rest.path), signal))) return call;
-  return { ...call, arguments: rest, repairs: [...(call.repairs ?? []), 'dropped old_text, since the file is new'] };
 }
 
 /** The model sees no use for a tool, but the question is plainly about the workspace. */
