@@ -62,7 +62,8 @@ export async function startCodeServer({ profile, vsix, env, args = [] }: CodeSer
   const kill = (): void => {
     if (server.pid && server.exitCode === null && !server.signalCode) process.kill(-server.pid, 'SIGKILL');
   };
-  process.once('exit', kill);
+  // Ahead of handlers that remove the profile, which a running server keeps writing to.
+  process.prependOnceListener('exit', kill);
   const origin = await new Promise<string>((resolve, reject) => {
     let output = '';
     const read = (chunk: Buffer): void => {
