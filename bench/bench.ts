@@ -71,10 +71,7 @@ if (wants('answer')) {
 }
 
 if (wants('typing')) {
-  const typing = await measureTyping(bench);
-  console.log(
-    `\nEnter to first token in the panel, 14 tools: ${seconds(typing.seconds)}. Activation: ${typing.activationMs} ms.`,
-  );
+  console.log(`\nEnter to first token in the panel, 14 tools: ${seconds(await measureTyping(bench))}.`);
 }
 
 if (wants('cache')) {
