@@ -35,13 +35,20 @@ export async function openTripWorkspace(url: string, model: string) {
     const turn = panel.locator('article').last();
 
     /** Waits for the turn to end, or to ask for an approval. */
-    const askAboutNotes = async () => {
-      const text = "Read notes.txt and summarize what it's about";
+    const ask = async (text: string) => {
       await input.fill(text);
       await input.press('Enter');
       await turn.filter({ hasText: text }).locator('footer, .call.asking').waitFor({ timeout: PATIENCE_MS });
     };
-    return { vscode, ui, panel, turn, askAboutNotes };
+    return {
+      vscode,
+      ui,
+      panel,
+      input,
+      turn,
+      ask,
+      askAboutNotes: () => ask("Read notes.txt and summarize what it's about"),
+    };
   } catch (error) {
     await vscode.page.screenshot({ path: '.cache/failures/trip-workspace.png' });
     await vscode.close();
