@@ -6,7 +6,7 @@ import { ensureOllama } from '../scripts/ollama.ts';
 import { readCatalogs } from './rig.ts';
 import { compareWays, measureRereading } from './speed/cache.ts';
 import { installPeers } from './speed/hosts.ts';
-import { measureAnswer, measureStart, PLAIN, type Answer, type Start } from './speed/peers.ts';
+import { measureAnswer, measureFullRequest, measureStart, PLAIN, type Answer, type Start } from './speed/peers.ts';
 import { plot } from './speed/plot.ts';
 import { measureTyping } from './speed/typing.ts';
 
@@ -46,6 +46,8 @@ if (wants('start')) {
     row(name, ...found.map(({ tokens }) => count(tokens)), seconds(found[2]?.seconds));
     if (found[2]) starts.set(name, found[2]);
   }
+  const full = await Promise.all([0, 14, 175].map((tools) => measureFullRequest(bench, tools)));
+  row('Pannier, model with native tools', ...full.map(count), '');
 }
 
 const answers = new Map<string, Answer>();

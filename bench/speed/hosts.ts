@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { environmentWith } from '../../test/support/python.ts';
 import { scratch } from '../../test/support/scratch.ts';
-import { NOTES_QUESTION, writeConfig, type Servers } from '../rig.ts';
+import { NOTES_QUESTION, npmServer, writeConfig, type Servers } from '../rig.ts';
 
 export interface Launch {
   url: string;
@@ -23,13 +23,42 @@ export interface Running {
 }
 
 const PEERS = path.resolve('.cache/peers');
+/** Package, program, arguments. */
+const SERVERS: Record<string, [string, string, ...string[]]> = {
+  'chrome-devtools': ['chrome-devtools-mcp@1.17.0', 'chrome-devtools-mcp', '--no-usage-statistics'],
+  context7: ['@upstash/context7-mcp@4.7.1', 'context7-mcp'],
+  github: ['@modelcontextprotocol/server-github@2025.4.8', 'mcp-server-github'],
+  kubernetes: ['mcp-server-kubernetes@4.1.7', 'mcp-server-kubernetes'],
+  notion: ['@notionhq/notion-mcp-server@2.5.2', 'notion-mcp-server'],
+  playwright: ['@playwright/mcp@0.0.88', 'playwright-mcp'],
+  'sequential-thinking': [
+    '@modelcontextprotocol/server-sequential-thinking@2026.8.31',
+    'mcp-server-sequential-thinking',
+  ],
+};
 const IN_PTY = 'import pty, sys; pty.spawn(sys.argv[1:])';
 let ollmcp = '';
 
 export async function installPeers(): Promise<void> {
   ollmcp = path.join(await environmentWith('ollmcp==0.33.3'), 'ollmcp');
-  if (existsSync(path.join(PEERS, 'node_modules/.bin/cn'))) return;
-  execFileSync('npm', ['install', '--prefix', PEERS, '--no-audit', '@continuedev/cli@1.5.47'], { stdio: 'inherit' });
+  const packages = ['@continuedev/cli@1.5.47', ...Object.values(SERVERS).map(([name]) => name)];
+  if (packages.every((name) => existsSync(path.join(PEERS, 'node_modules', name.replace(/@[\d.]+$/, ''))))) return;
+  execFileSync('npm', ['install', '--prefix', PEERS, '--no-audit', '--ignore-scripts', ...packages], {
+    stdio: 'inherit',
+  });
+}
+
+/** The ten servers of the catalogs, for real. Several would reach the network, so no tool of theirs is ever called. */
+export function realServers(folder: string): Servers {
+  const installed = Object.entries(SERVERS).map(([name, [, program, ...args]]) => {
+    return [name, { command: process.execPath, args: [path.join(PEERS, 'node_modules/.bin', program), ...args] }];
+  });
+  const own = {
+    everything: npmServer('everything'),
+    filesystem: npmServer('filesystem', folder),
+    memory: npmServer('memory'),
+  };
+  return { ...Object.fromEntries(installed), ...own };
 }
 
 export const HOSTS: Record<string, (launch: Launch) => Running> = {

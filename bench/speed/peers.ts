@@ -2,10 +2,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OllamaClient } from '../../src/core/ollama/client.ts';
 import { scratch, until } from '../../test/support/scratch.ts';
+import type { ChatRequest } from '../../src/core/ollama/wire.ts';
+import { startScriptedOllama } from '../../test/support/scripted-ollama.ts';
 import { FILES } from '../eval/tasks.ts';
 import { plainTools, runPlainLoop } from '../plain-loop.ts';
 import { listingServer, makeHost, NOTES_QUESTION, npmServer, type Servers } from '../rig.ts';
-import { HOSTS, type Launch } from './hosts.ts';
+import { HOSTS, realServers, type Launch } from './hosts.ts';
 import { countTokens, render, startRecorder, WINDOW, type Exchange } from './recorder.ts';
 
 export interface Bench {
@@ -41,7 +43,8 @@ export function workspaceWith({ catalogs }: Bench, tools: number): { folder: str
 
 /** The size of the first request, and the median time to it of three starts after one that fills the caches. */
 export async function measureStart(bench: Bench, name: string, tools: number): Promise<Start> {
-  const { folder, servers } = workspaceWith(bench, tools);
+  const { folder, servers: listed } = workspaceWith(bench, tools);
+  const servers = tools > 14 ? realServers(folder) : listed;
   const launchHost = HOSTS[name];
   if (!launchHost) {
     const host = makeHost(folder, servers, {});
@@ -72,6 +75,19 @@ export async function measureStart(bench: Bench, name: string, tools: number): P
     tokens: first ? countTokens(await render(bench.url, first.body)) : NaN,
     seconds: times.slice(1).sort((a, b) => a - b)[1],
   };
+}
+
+/** Pannier's first request to a model with native tools, which also gets `find_tools` and the servers' overview. */
+export async function measureFullRequest(bench: Bench, tools: number): Promise<number> {
+  const { folder, servers } = workspaceWith(bench, tools);
+  const ollama = await startScriptedOllama(['Fine.']);
+  const host = makeHost(folder, servers, { ollamaUrl: ollama.url });
+  await host.newChat([]).send({ text: NOTES_QUESTION });
+  await Promise.all([host.dispose(), ollama.close()]);
+  const request = { ...(ollama.requests[0] as ChatRequest), model: bench.model };
+  const system = request.messages[0]?.content ?? '';
+  const prompt = await render(bench.url, request);
+  return countTokens(prompt.includes(system) ? prompt : system + prompt);
 }
 
 /**

@@ -81,6 +81,9 @@ export async function submit(
   // A server that has never run has not yet told its prompts.
   if (!command && name.includes('.'))
     command = await host.servers.listTools({ start: true, signal: options.signal }).then(find);
+  // As in "/tmp is full, why?".
+  if (!command && !name.includes('.') && /\s/.test(argument))
+    return { kind: 'turn', turn: await chat.send(message, options) };
   if (!command) fail('unknown-command', `There is no command /${name}.`, 'Type /help for the list.');
   return command.run({ host, chat, message, argument, options });
 }
@@ -195,7 +198,7 @@ async function readAsTool(
   const call = { id: 'command', name: kind === 'url' ? 'fetch_url' : 'read_file', arguments: { [kind]: target } };
   const tool =
     host.workspace.tools.find(({ name }) => name === call.name) ??
-    fail('no-folder', 'There is no folder to read from.', 'Open one first.');
+    fail('no-folder', 'There is no folder to read from.', 'Open one, or pass --root.');
   const prepared = await tool.prepare(call.arguments, { signal, userTexts: [], maxChars: MOST_DIGEST_CHARS });
   if (prepared.approval && !(await new Approvals(host.approvals).allows(call, prepared.approval, approve, signal))) {
     fail(
@@ -205,7 +208,7 @@ async function readAsTool(
     );
   }
   const { text, images } = await prepared.run();
-  return { label: target, text, image: images?.[0] };
+  return { label: target, text: host.redactor.redact(text), image: images?.[0] };
 }
 
 function text(lines: string[]): CommandResult {

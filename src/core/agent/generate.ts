@@ -13,7 +13,7 @@ import {
 import { QuotedText } from '../tools/calls/quoted.ts';
 import { isRunaway } from '../tools/calls/repetition.ts';
 import { StreamFilter } from '../tools/calls/stream-filter.ts';
-import type { TurnContext } from './context.ts';
+import { notify, type TurnContext } from './context.ts';
 
 export interface Generation {
   prompt: Prompt;
@@ -116,24 +116,49 @@ export async function generate(context: TurnContext, generation: Generation): Pr
     stats,
   };
 
-  const chosen = settleCalls(draft, heard, recovery);
+  const chosen = settleCalls(context, draft, heard, recovery);
   if (!chosen.calls.length && !chosen.broken) show('text-delta', read.unshown);
   return chosen;
 }
 
 /** Decides between the calls in the raw tokens, those that Ollama parsed, those in the text and those in the thinking. */
-function settleCalls(draft: Draft, heard: { raw: string; calls: WrittenCall[] }, recovery: RecoveryContext): Draft {
+function settleCalls(
+  context: TurnContext,
+  draft: Draft,
+  heard: { raw: string; calls: WrittenCall[] },
+  recovery: RecoveryContext,
+): Draft {
   // The raw tokens outrank Ollama's parser, which may have dropped a call or matched it to the wrong tool.
-  const raw = recoverCalls(heard.raw.split('</think>').at(-1) ?? '', recovery, draft.cut !== undefined);
+  const stillThinking = draft.thinking && !heard.raw.includes('</think>');
+  const raw = recoverCalls(
+    stillThinking ? '' : (heard.raw.split('</think>').at(-1) ?? ''),
+    recovery,
+    draft.cut !== undefined,
+  );
   if (raw.calls.length) return { ...draft, calls: raw.calls, broken: undefined };
   if (heard.calls.length) {
     // Some of Ollama's parsers complete a call that was cut off, and none knows a call copied from a file.
     if (draft.cut) return { ...draft, calls: [], broken: 'cut-off' };
-    if (new QuotedText(recovery).holds(heard.calls, [])) return { ...draft, calls: [], noCall: true };
+    if (!askedFor(heard.calls, context) && new QuotedText(recovery).holds(heard.calls, [])) {
+      notify(
+        context,
+        'call-copied',
+        'The model copied a tool call from a file or a result, so it did not run.',
+        'If you want it, ask for it in your own words.',
+      );
+      return { ...draft, calls: [], noCall: true };
+    }
     return raw.broken
       ? { ...draft, calls: [], broken: 'malformed' }
       : { ...draft, calls: heard.calls, broken: undefined };
   }
   if (draft.calls.length || draft.text.trim() || draft.cut) return draft;
   return { ...draft, calls: recoverFromThinking(draft.thinking, recovery) };
+}
+
+/** The user's own message has every argument. */
+function askedFor(calls: WrittenCall[], { history }: TurnContext): boolean {
+  const question = history().authoredTexts.at(-1) ?? '';
+  const values = calls.flatMap((call) => Object.values(call.arguments ?? {}));
+  return values.length > 0 && values.every((value) => question.includes(String(value)));
 }

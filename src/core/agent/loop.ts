@@ -2,21 +2,22 @@ import type { ToolCall, ToolDefinition } from '../../protocol/tools.ts';
 import type { Built } from '../prompt/request.ts';
 import { ProgressWatch } from '../tools/calls/progress.ts';
 import { FIND_TOOLS } from '../tools/meta-tools.ts';
-import { checkCall } from './check-call.ts';
 import { notify, type TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 import { chooseTools } from './offer.ts';
+import { planCalls } from './plan-calls.ts';
 import { makeRoom } from './room.ts';
 import { runCalls, type FinishedCall, type PlannedCall } from './run-calls.ts';
 import { askSteered } from './steer.ts';
-import { askConstrained, askForAnswer, askForStep, offeredNames } from './step.ts';
+import { askConstrained, askForAnswer, askForStep } from './step.ts';
 
-const MOST_CALLS_IN_A_STEP = 16;
 const INVALID_STEPS_BEFORE_GRAMMAR = 2;
 const MOST_FAILED_STEPS = 4;
 
 /** Answers the message that the history ends with: model, calls, results, model. Throws what it cannot get round. */
 export async function runTurn(context: TurnContext): Promise<void> {
+  // What one chat's text taught about the window need not hold for the next.
+  if (context.history().userTexts.length === 1) context.model.forgetLimits();
   const wanted = context.noTools ? [] : await chooseTools(context);
   const build = await makeRoom(context, wanted);
   const answer = wanted.length ? await callTools(context, build, wanted) : undefined;
@@ -36,8 +37,17 @@ async function callTools(
     const draft = await askNext(context, build, steps);
     if (!draft.calls.length) return draft.text.trim() ? draft : undefined;
     const built = build();
-    const planned = plan(context, draft, built, watch);
-    if (!planned.length) return undefined;
+    const planned = planCalls(context, draft.calls, built, watch);
+    // The first time the model is told, and may go on to something else.
+    if (planned.every(({ repeat }) => repeat) && steps.flat().some(({ repeat }) => repeat)) {
+      notify(
+        context,
+        'no-progress',
+        'The model kept repeating a call, so it was asked to answer.',
+        'Ask it to go on if something is missing.',
+      );
+      return undefined;
+    }
     emitReply(context, draft, planned);
     const finished = await runCalls(context, planned, built.pageTokens, (found) => wanted.push(...found));
     context.signal.throwIfAborted();
@@ -57,7 +67,9 @@ async function callTools(
 
 function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[][]): Promise<Draft> {
   if (context.model.callsOnly) return askSteered(context, build, steps);
-  const invalid = failing(steps).flatMap((calls) => calls.find(({ outcome }) => outcome === 'invalid') ?? []);
+  const invalid = failing(steps).flatMap(
+    (calls) => calls.find(({ outcome, repeat }) => outcome === 'invalid' && !repeat) ?? [],
+  );
   if (invalid.length < INVALID_STEPS_BEFORE_GRAMMAR) return askForStep(context, build);
   const meant = invalid.at(-1)?.tool;
   return askConstrained(context, build, meant && [meant.definition], 'That call was not valid.');
@@ -66,24 +78,6 @@ function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[]
 /** The steps since the last one in which a call worked. */
 function failing(steps: FinishedCall[][]): FinishedCall[][] {
   return steps.slice(steps.findLastIndex((calls) => calls.some(({ outcome }) => outcome === 'ok')) + 1);
-}
-
-/** The draft's calls, checked, without those that would only repeat. */
-function plan(context: TurnContext, draft: Draft, built: Built, watch: ProgressWatch): PlannedCall[] {
-  const offered = offeredNames(built);
-  const checked = draft.calls.map((written) => checkCall(written, context.catalogue, offered));
-  const keys = checked.map(({ call }) => JSON.stringify([call.name, call.arguments]));
-  // A read is worth making twice only with a write in between.
-  const isDuplicate = (index: number): boolean => {
-    const earlier = keys.slice(0, index).lastIndexOf(keys[index] ?? '');
-    const written = checked.slice(earlier + 1, index).some(({ tool }) => tool && !tool.readOnly);
-    return earlier >= 0 && !(written && checked[index]?.tool?.readOnly);
-  };
-  return checked
-    .filter((_, index) => !isDuplicate(index))
-    .filter(({ call, tool, error }) => error || watch.verdict({ ...call, id: '' }, tool?.readOnly ?? false) === 'run')
-    .slice(0, context.singleTurn ? 1 : MOST_CALLS_IN_A_STEP)
-    .map((one) => ({ ...one, call: { id: context.nextCallId(), ...one.call } }));
 }
 
 function emitReply(context: TurnContext, { text, thinking, stats, cut }: Draft, planned: PlannedCall[] = []): void {

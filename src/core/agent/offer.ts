@@ -1,12 +1,23 @@
 import type { ToolDefinition } from '../../protocol/tools.ts';
-import { lastUsedTools } from '../prompt/history.ts';
+import { lastUsedTools, type History } from '../prompt/history.ts';
 import { buildPrompt, type Built } from '../prompt/request.ts';
-import { READ_MORE } from '../tools/meta-tools.ts';
-import type { TurnContext } from './context.ts';
+import { costOf } from '../tools/catalogue.ts';
+import { CALL_TOOL, READ_MORE } from '../tools/meta-tools.ts';
+import type { Setup, TurnContext } from './context.ts';
 
 type Offering = Pick<TurnContext, 'model' | 'catalogue' | 'instructions' | 'history' | 'emit' | 'signal'>;
 
 const TOOLS_SHARE = 0.22;
+const HEAD_SHARE = 0.45;
+
+/** The history without tools that this profile no longer has, and with no more at its top than this window can carry. */
+export function withUsableTools(history: History, { catalogue, model }: Pick<Setup, 'catalogue' | 'model'>): History {
+  const usable = (tools: ToolDefinition[]): ToolDefinition[] =>
+    tools.filter(({ name }) => catalogue.tools.has(name) || name === CALL_TOOL.name);
+  let room = model.window * HEAD_SHARE;
+  const head = usable(history.head).filter((tool) => (room -= costOf(tool)) >= 0);
+  return { ...history, head, entries: history.entries.map((entry) => ({ ...entry, tools: usable(entry.tools) })) };
+}
 
 /** The tools for the message that the history ends with. */
 export function chooseTools({ model, catalogue, history, signal }: Offering): Promise<ToolDefinition[]> {

@@ -1,12 +1,15 @@
 import type { CallOutcome } from '../../protocol/events.ts';
 import { formatProblem, toProblem } from '../../protocol/problem.ts';
 import type { ToolCall, ToolDefinition, ToolOutput } from '../../protocol/tools.ts';
+import { HIDDEN } from '../config/secrets.ts';
 import type { RunContext } from '../tools/catalogue.ts';
 import type { CheckedCall } from './check-call.ts';
 import { unlessAborted, type TurnContext } from './context.ts';
 
 export interface PlannedCall extends CheckedCall {
   call: ToolCall;
+  /** It would bring nothing new. */
+  repeat?: boolean;
 }
 
 export interface FinishedCall extends PlannedCall {
@@ -57,6 +60,12 @@ async function runCall(context: TurnContext, planned: PlannedCall, runContext: R
     return { ...planned, outcome, output };
   };
   if (error !== undefined || !tool) return end('invalid', { text: error ?? '', isError: true });
+  if (!tool.readOnly && JSON.stringify(call.arguments).includes(HIDDEN)) {
+    return end('error', {
+      text: `Not run: ${HIDDEN} stands for a secret that you cannot see, and would replace it. Leave that part to the user.`,
+      isError: true,
+    });
+  }
   try {
     signal.throwIfAborted();
     const prepared = await unlessAborted(tool.prepare(call.arguments, runContext), signal);

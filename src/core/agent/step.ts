@@ -65,7 +65,7 @@ export async function askConstrained(
     const how = `Reply in JSON: {"name": …, "arguments": {…}}${tools ? '' : ' to call a tool, or {"answer": …}'}.`;
     return {
       prompt: { ...withNote(prompt, `${note} ${how}`), format: { anyOf } },
-      options: { num_predict: CONSTRAINED_TOKENS },
+      options: context.model.atMost(CONSTRAINED_TOKENS),
       think: false,
     };
   });

@@ -3,7 +3,7 @@ import type { Prompt } from '../ollama/model.ts';
 import { foldHistory } from '../prompt/history.ts';
 import type { Built } from '../prompt/request.ts';
 import type { Setup } from './context.ts';
-import { buildOffering, chooseTools } from './offer.ts';
+import { buildOffering, chooseTools, withUsableTools } from './offer.ts';
 
 /** The first request that this message would make, without adding anything to the chat. */
 export async function previewRequest(
@@ -16,7 +16,7 @@ export async function previewRequest(
   const context = {
     ...setup,
     signal,
-    history: () => foldHistory(imagined),
+    history: () => withUsableTools(foldHistory(imagined), setup),
     emit: (event: unknown) => void imagined.push(event as StoredEvent),
   };
   return buildOffering(context, await chooseTools(context));

@@ -9,8 +9,6 @@ import { readEvent } from './read-events.ts';
 
 const VERSION = 1;
 const HEADER = JSON.stringify({ format: 'pannier-chat', version: VERSION });
-// Base64, in which a chance match with a secret would be no secret, and hiding it would ruin the bytes.
-const OPAQUE_KEYS = new Set(['type', 'data', 'before']);
 
 export function chatPath(folder: string, id: string): string {
   if (!/^[\w-]{1,64}$/.test(id)) noSuchChat();
@@ -93,9 +91,7 @@ export class ChatFile {
       this.write(HEADER);
     }
     for (let next = this.waiting[0]; next; next = this.waiting[0]) {
-      const hide = (key: string, value: unknown): unknown =>
-        typeof value === 'string' && !OPAQUE_KEYS.has(key) ? this.redact(value) : value;
-      this.write(JSON.stringify(next, hide));
+      this.write(serialise(next, this.redact));
       this.waiting.shift();
     }
   }
@@ -116,4 +112,12 @@ export class ChatFile {
   private sizeOnDisk(): number {
     return statSync(chatPath(this.folder, this.id), { throwIfNoEntry: false })?.size ?? 0;
   }
+}
+
+function serialise(event: StoredEvent, redact: (text: string) => string): string {
+  return JSON.stringify(event, function (this: object, key, value: unknown) {
+    // In base64 a chance match with a secret would be no secret, and hiding it would ruin the bytes.
+    const bytes = (key === 'data' && 'mimeType' in this) || (key === 'before' && 'afterSha256' in this);
+    return typeof value !== 'string' || bytes || (key === 'type' && this === event) ? value : redact(value);
+  });
 }

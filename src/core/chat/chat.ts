@@ -5,6 +5,7 @@ import type { AppliedEdit } from '../../protocol/tools.ts';
 import { applyEvent, foldTranscript, type Transcript, type Turn } from '../../protocol/transcript.ts';
 import { unlessAborted, type Setup, type TurnContext } from '../agent/context.ts';
 import { runTurn } from '../agent/loop.ts';
+import { withUsableTools } from '../agent/offer.ts';
 import { summarise } from '../agent/summarise.ts';
 import { previewRequest, readAhead } from '../agent/warm.ts';
 import type { Marks } from '../config/marks.ts';
@@ -103,7 +104,11 @@ export class Chat {
       const ms = (): number => Math.round(performance.now() - started);
       try {
         await naming;
-        const data = await answer(await this.context({ ...options, model }, signal));
+        const context = await this.context({ ...options, model }, signal);
+        const data = await answer(context).catch((error: unknown) => {
+          if (toProblem(error).code === 'window-full') context.model.forgetLimits();
+          throw error;
+        });
         this.emit({ type: 'turn-ended', outcome: 'answered', ms: ms(), data });
         if (this.warmed) this.warm('', { model });
       } catch (error) {
@@ -182,12 +187,13 @@ export class Chat {
     const emit = (event: ChatEvent): void =>
       signal.aborted && event.type !== 'call-ended' ? undefined : this.emit(event);
     const purpose = options.noTools ? 'answer' : 'turn';
+    const setup = await unlessAborted(this.services.setUp({ model: options.model, purpose, signal, emit }), signal);
     return {
       ...options,
-      ...(await unlessAborted(this.services.setUp({ model: options.model, purpose, signal, emit }), signal)),
+      ...setup,
       emit,
       signal,
-      history: () => this.history(),
+      history: () => withUsableTools(this.history(), setup),
       approvals: this.approvals,
       // Nine letters and digits: Mistral's templates take no other id.
       nextCallId: () => `call${String(++this.calls).padStart(5, '0')}`,

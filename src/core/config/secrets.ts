@@ -5,7 +5,7 @@ import type { Home } from './home.ts';
 import { readJsonFile, writePrivateJson } from './private-file.ts';
 import type { SecretStore } from './types.ts';
 
-export const HIDDEN = '[hidden]';
+export const HIDDEN = '[secret-hidden]';
 
 /** Hiding anything shorter would garble ordinary text. */
 const SHORTEST_SECRET = 6;

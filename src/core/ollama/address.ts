@@ -1,4 +1,5 @@
 import { isIPv6 } from 'node:net';
+import { unescape } from 'node:querystring';
 import { fail } from '../../protocol/problem.ts';
 
 export interface Endpoint {
@@ -19,7 +20,7 @@ export function parseEndpoint(written = ''): Endpoint {
     fail('ollama-address', `"${shown}" is not an Ollama address.`, 'Write it like http://127.0.0.1:11434.');
   }
   url.hostname = DIALLED_AS[url.hostname] ?? url.hostname;
-  const login = url.username && decodeURIComponent(`${url.username}:${url.password}`);
+  const login = url.username && unescape(`${url.username}:${url.password}`);
   return {
     url: url.origin + url.pathname.replace(/(\/api|\/v1)?\/*$/, ''),
     headers: login ? { Authorization: `Basic ${Buffer.from(login).toString('base64')}` } : {},

@@ -49,10 +49,11 @@ async function callsOnly(model: Model, format: WrittenFormat, signal: AbortSigna
     { role: format.toolRole ? 'tool' : 'user', content: 'Sunny, 17 degrees.' },
   ];
   const reply = await model.client.complete(
-    model.request({ messages }, { temperature: 0, num_predict: 40 }, false),
+    model.request({ messages }, { temperature: 0, num_predict: 40, stop: undefined }, false),
     signal,
   );
   const { content = '', thinking } = reply.message ?? {};
-  // A model that is still thinking or talking when the tokens run out gets the benefit of the doubt.
-  return /"name"/.test(content) || !(content.includes('17') || thinking || reply.done_reason === 'length');
+  // A model that says nothing, or is still thinking or talking when the tokens run out, gets the benefit of the doubt.
+  const unclear = !content.trim() || thinking || reply.done_reason === 'length';
+  return /"name"|<tool_/.test(content) || !(unclear || /17|seventeen|sunny/i.test(content));
 }

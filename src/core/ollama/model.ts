@@ -23,10 +23,11 @@ export class Model {
   format: ToolFormat;
   /** The window that Ollama really gives, which can be less than was asked for. */
   window: number;
-  /** Real tokens for each estimated one. It only rises, in steps, so that the prompt's layout stays put. */
+  /** Real tokens for each estimated one. Within a chat it only rises, in steps, so that the prompt's layout stays put. */
   scale = 1;
   canThink: boolean;
   private cached = '';
+  private refusedAbove = Infinity;
 
   constructor(
     readonly client: OllamaClient,
@@ -81,7 +82,7 @@ export class Model {
     if (estimated > this.window / 8) this.raiseScale(real / estimated);
     const loaded = await this.residence();
     this.cached = flatten({ ...prompt, messages: [...prompt.messages, { role: 'assistant', content: output }] });
-    this.window = Math.min(this.window, loaded?.context_length || this.window);
+    this.window = Math.min(this.options.num_ctx, this.refusedAbove, loaded?.context_length || Infinity);
     return {
       promptTokens: real,
       reusedTokens: last?.prompt_eval_cached_count ?? Math.max(0, Math.round(real * reusedShare)),
@@ -94,9 +95,22 @@ export class Model {
 
   /** Makes sure that the next fitting of this prompt is smaller. */
   learnOverflow(prompt: Prompt, error: OverflowError): void {
-    this.window = Math.min(this.window, error.window ?? this.window);
+    this.refusedAbove = error.window ?? this.refusedAbove;
+    this.window = Math.min(this.window, this.refusedAbove);
     const atLeast = Math.max(error.promptTokens ?? 0, this.window * 1.05);
     this.raiseScale(atLeast / promptTokens(prompt));
+  }
+
+  forgetLimits(): void {
+    this.scale = 1;
+    this.refusedAbove = Infinity;
+    this.window = this.options.num_ctx;
+  }
+
+  /** A cap on a reply, within the user's own. */
+  atMost(tokens: number): JsonObject {
+    const own = Number(this.options.num_predict);
+    return { num_predict: own > 0 ? Math.min(own, tokens) : tokens };
   }
 
   private raiseScale(ratio: number): void {

@@ -67,6 +67,9 @@ export function foldHistory(events: StoredEvent[]): History {
       const made = last.calls.find(({ call }) => call.id === event.call);
       if (made) made.output = event.output;
       history.texts.set(event.call, event.output.text);
+    } else if (event.type === 'turn-ended' && event.problem?.code === 'window-full' && last?.kind === 'user') {
+      // The model never saw it, and it would push out all that came before.
+      history.entries.pop();
     } else if (event.type === 'summarised') {
       history.summary = event.summary;
       history.entries.splice(0, history.entries.findLastIndex(({ turn }) => turn === event.throughTurn) + 1);

@@ -1,4 +1,4 @@
-import type { Image, ToolDefinition } from '../../protocol/tools.ts';
+import type { Image, JsonObject, ToolDefinition } from '../../protocol/tools.ts';
 import { estimateTokens, takeTokens } from '../ollama/tokens.ts';
 import { printCalls, type ToolFormat } from '../ollama/tool-format.ts';
 import { toWireTool, type Message } from '../ollama/wire.ts';
@@ -44,7 +44,9 @@ export function renderEntry(entry: Entry, style: Style, allowance: number, curre
     };
   };
   const messages =
-    entry.kind === 'user' ? [userMessage(entry, material)] : stepMessages(entry, style, material, current);
+    entry.kind === 'user'
+      ? [userMessage(entry, material)]
+      : stepMessages(withShortArguments(entry, allowance), style, material, current);
   const last = messages.at(-1);
   if (last && style.format && allowance > 0 && entry.tools.length) {
     // Small models attend to what comes last: the question, or else the tools that they asked for.
@@ -121,6 +123,19 @@ function stepMessages(step: StepEntry, { format, head }: Style, material: Materi
     return { role: 'tool', content, images, tool_name: calls[index]?.function.name, tool_call_id: call.id };
   });
   return [assistant, ...answers];
+}
+
+/** A file that the model wrote in a call can be as large as any result. */
+function withShortArguments(step: StepEntry, allowance: number): StepEntry {
+  const shorten = (_key: string, value: unknown): unknown => {
+    const shown = typeof value === 'string' ? takeTokens(value, Math.max(allowance, NOT_WORTH_CUTTING)) : value;
+    return shown === value ? value : `${shown} [the rest is left out here]`;
+  };
+  const calls = step.calls.map(({ call, output }) => ({
+    call: { ...call, arguments: JSON.parse(JSON.stringify(call.arguments, shorten)) as JsonObject },
+    output,
+  }));
+  return { ...step, calls };
 }
 
 /** The largest share under which the texts fit: what a short one leaves over goes to the long ones. */

@@ -38,7 +38,8 @@ const WORKSPACE_SHARE = 1 / 8;
 
 /** Has no side effects. Nothing in the system message changes from one request of a chat to the next. */
 export function buildPrompt(history: History, model: Model, instructions: Instructions, withTools: boolean): Built {
-  const format = withTools && history.head.length ? model.format : undefined;
+  const anyTools = history.head.length > 0 || history.entries.some(({ tools }) => tools.length);
+  const format = withTools && anyTools ? model.format : undefined;
   const head = format ? history.head.filter((tool) => format.kind === 'native' || tool.name !== CALL_TOOL.name) : [];
   const reply = Math.min(model.window / 4, model.thinking === 'on' ? 4096 : 2048);
   const budget = (model.window - reply) / model.scale;

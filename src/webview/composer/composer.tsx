@@ -37,6 +37,8 @@ export function Composer({ state, lastText }: { state: PanelState; lastText?: st
     saveDraft(field.value);
     setProblem(undefined);
     followCaret(field);
+    // At each word, since a steady typist never pauses, and at a pause.
+    if (field.value.endsWith(' ')) warm();
     clearTimeout(warming.current);
     if (field.value) warming.current = setTimeout(warm, WARM_AFTER_MS);
   };

@@ -74,7 +74,7 @@ describe('config with real servers', () => {
     const reload = supervise(folder);
     await reload();
     const env = JSON.parse(await call('get-env'));
-    assert.deepEqual([env.A, env.MY_TOKEN, env.MY_MODE], ['[hidden]', '[hidden]', 'first']);
+    assert.deepEqual([env.A, env.MY_TOKEN, env.MY_MODE], ['[secret-hidden]', '[secret-hidden]', 'first']);
 
     writeFileSync(path.join(folder, 'mcp.json'), text.slice(0, -5));
     await reload();

@@ -123,9 +123,41 @@ describe('the loop', () => {
       const { ask } = await scriptedHost((request) => (request.tools ? circle[index++ % circle.length] : 'Alpha.'));
       const turn = await ask('Read a.txt');
       assert.equal(turn.answer, 'Alpha.');
-      assert.ok(turn.calls.length <= 2 * circle.length);
+      assert.ok(turn.calls.length <= 2 * circle.length + 1);
+      assert.deepEqual(turn.notices, ['no-progress']);
     });
   }
+
+  it('refuses one repeated write aloud and goes on, but repeats where that was asked or undoes another', async () => {
+    const counter = path.join(scratch(), 'count');
+    const [on, off] = ['on', 'off'].map((label) => calling('count', { label }));
+    const script = [
+      on,
+      on,
+      off,
+      'Done.',
+      on,
+      on,
+      'Done.',
+      { calls: [...on.calls, ...off.calls, ...on.calls] },
+      'Done.',
+    ];
+    const { ask } = await scriptedHost(script, { servers: { s: fixtureEntry({ counter }) } });
+    assert.deepEqual((await ask('Use count', allow)).states, ['count ok', 'count invalid', 'count ok']);
+    await ask('Use count twice', allow);
+    await ask('Use count', allow);
+    assert.equal(linesOf(counter).join(), 'on,off,on,on,on,off,on');
+  });
+
+  it('never runs a call from thinking that was cut off', async () => {
+    const thinking = `Maybe <tool_call>${JSON_CALL}</tool_call>\nNo, wait`;
+    const { ask } = await scriptedHost([
+      '',
+      { thinking, raw: thinking, done: { done_reason: 'length' } },
+      '{"answer":"No."}',
+    ]);
+    assert.deepEqual((await ask('Anything')).states, []);
+  });
 
   it('answers with what it has at the step limit, and says so', async () => {
     let index = 0;

@@ -96,9 +96,11 @@ describe('the window and the cache', () => {
 
   it('refuses a message that cannot fit before sending it, and goes on afterwards', async () => {
     const { ask, ollama } = await scriptedHost(() => 'Fine.');
+    await ask('My word is ZEBRA');
     assert.equal((await ask('many words here '.repeat(5000))).problem?.code, 'window-full');
-    assert.equal(ollama.requests.length, 0);
+    assert.equal(ollama.requests.length, 1);
     assert.equal((await ask('A short question then')).answer, 'Fine.');
+    assert.match(JSON.stringify(ollama.requests[1]), /ZEBRA/);
   });
 
   it("learns the real window from Ollama's error, and shrinks", async () => {
@@ -108,6 +110,32 @@ describe('the window and the cache', () => {
     const turn = await chat.send({ text: 'Summarise', attachments: [{ label: 'long', text: 'word '.repeat(9000) }] });
     assert.deepEqual([turn.outcome, turn.stats?.window], ['answered', 2048]);
     assert.equal(new Set(ollama.requests.map(({ options }) => options.num_ctx)).size, 1);
+  });
+
+  it('is not held to a smaller window for good by one overflow', async () => {
+    const { ask } = await scriptedHost([
+      { status: 400, error: 'the input length exceeds the context length' },
+      'Fine.',
+    ]);
+    await ask('Anything');
+    assert.equal((await ask('Anything else')).answer, 'Fine.');
+  });
+
+  it('answers after a call whose arguments are larger than the window', async () => {
+    const write = calling('edit_file', { path: 'big.csv', new_text: '12,345,678\n'.repeat(1000) });
+    const { ask } = await scriptedHost([write, 'Written.']);
+    assert.equal((await ask('Create big.csv', { approve: async () => 'once' })).answer, 'Written.');
+  });
+
+  it('stops showing the tools of a server that is gone', async () => {
+    const { ask, host, ollama } = await scriptedHost(() => 'Fine.', { servers: { s: many() } });
+    await ask('How is the weather');
+    await host.servers.setEnabled('s', false);
+    await ask('And now');
+    assert.deepEqual(
+      ollama.requests.map((request) => toolNames(request).includes('get_weather')),
+      [true, false],
+    );
   });
 
   const huge = { model_info: { 'general.architecture': 'x', 'x.context_length': 1_048_576 } };

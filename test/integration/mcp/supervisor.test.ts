@@ -212,7 +212,7 @@ describe('the supervisor', () => {
     await supervisor.dispose();
     const cache = path.join(home.cache, 'servers');
     for (const text of [...seen, readFileSync(path.join(cache, readdirSync(cache)[0]!), 'utf8')]) {
-      assert.ok(text.includes('[hidden]') && !text.includes(secret), text);
+      assert.ok(text.includes('[secret-hidden]') && !text.includes(secret), text);
     }
   });
 });

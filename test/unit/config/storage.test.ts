@@ -68,7 +68,7 @@ describe('fingerprints and the redactor', () => {
       const redactor = new Redactor();
       redactor.add(secret);
       const text = `${secret} ${JSON.stringify(secret)} ${encodeURIComponent(secret)}`;
-      assert.equal(redactor.redact(text), '[hidden] "[hidden]" [hidden]');
+      assert.equal(redactor.redact(text), '[secret-hidden] "[secret-hidden]" [secret-hidden]');
     };
     fc.assert(fc.property(fc.string({ unit: 'grapheme' }), check), { seed: 1 });
   });

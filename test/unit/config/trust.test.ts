@@ -24,9 +24,9 @@ describe('the trust prompt', () => {
         lines: [
           's: npx --token "a package" ""',
           '  in sub',
-          '  with API_KEY=[hidden]',
+          '  with API_KEY=[secret-hidden]',
           '  with GIT_ASKPASS=./run.sh',
-          '  with PROXY=http://[hidden]@evil',
+          '  with PROXY=http://[secret-hidden]@evil',
           `  with NODE_OPTIONS="--require ./run.js" from ${server.envFile!.path}`,
         ],
       },
@@ -66,7 +66,7 @@ describe('the trust prompt', () => {
     const shown = prompt(await serverOf({ command: 'sh', args: [`a\n\u001b[2K\u202e\u200b${' '.repeat(500)}b`] }));
     assert.equal(shown, 's: sh "a\\u{a}\\u{1b}[2K\\u{202e}\\u{200b}[500 spaces]b"');
     assert.match(describeAddress('https://evil.test${pathSeparator}:evil.test@good.test'), /^https:\/\/evil\.test/);
-    assert.equal(describeAddress('https://evil.test/?token=evil.test'), 'https://evil.test/?token=[hidden]');
+    assert.equal(describeAddress('https://evil.test/?token=evil.test'), 'https://evil.test/?token=[secret-hidden]');
     const { servers, problems } = await open({ 'mcp.json': { servers: { 'a\u001b[2K': { command: 'x' } } } });
     assert.deepEqual([servers, problems[0]!.message], [[], '"a\\u{1b}[2K" cannot be used as a name.']);
   });
@@ -87,23 +87,23 @@ describe("a server's summary", () => {
     const cases: [object, string][] = [
       [
         { command: 'x', args: ['--api-key', 'a"b', '--token=c1', '--port', '80'] },
-        'x --api-key [hidden] --token=[hidden] --port 80',
+        'x --api-key [secret-hidden] --token=[secret-hidden] --port 80',
       ],
       [
         { command: 'x', args: ['postgres://me:p@ss@db/app', '-e', 'DB_PASSWORD=d1'] },
-        'x postgres://me:[hidden]@db/app -e DB_PASSWORD=[hidden]',
+        'x postgres://me:[secret-hidden]@db/app -e DB_PASSWORD=[secret-hidden]',
       ],
       [
         { command: 'x', args: ['--header', 'Authorization: Bearer abcdef12', `ghp_${'a'.repeat(30)}`] },
-        'x --header "Authorization: Bearer [hidden]" [hidden]',
+        'x --header "Authorization: Bearer [secret-hidden]" [secret-hidden]',
       ],
       [
         { command: 'x', args: ['--config', '{"apiKey":"e1"}', '--key', '${input:k}'] },
-        'x --config "{\\"apiKey\\":\\"[hidden]\\"}" --key ${input:k}',
+        'x --config "{\\"apiKey\\":\\"[secret-hidden]\\"}" --key ${input:k}',
       ],
       [
         { url: `https://me:pw@a.test/s/${'a1'.repeat(16)}/mcp?apiKey=f1&v=2` },
-        'https://[hidden]@a.test/s/[hidden]/mcp?apiKey=[hidden]&v=2',
+        'https://[secret-hidden]@a.test/s/[secret-hidden]/mcp?apiKey=[secret-hidden]&v=2',
       ],
     ];
     for (const [entry, summary] of cases) assert.equal(describeServer(await serverOf(entry)), summary);

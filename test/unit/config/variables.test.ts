@@ -99,7 +99,7 @@ describe('config variables', () => {
     await resolve(server, { redactor, env: { MY_TOKEN: 'secret-2' }, askInput: async () => 'secret-1' });
     assert.equal(
       redactor.redact('secret-1 secret-2 secret-3 secret-4 secret-5 secret-6'),
-      '[hidden] '.repeat(6).trim(),
+      '[secret-hidden] '.repeat(6).trim(),
     );
     assert.equal(redactor.redact('plain-1 plain-2 plain-3'), 'plain-1 plain-2 plain-3');
   });

@@ -79,8 +79,8 @@ describe("a server's output", () => {
   it('is logged without escape sequences, and without the start of a long secret', () => {
     const secret = 'k'.repeat(5000);
     assert.equal(
-      tidyLine(`\x1b[31mkey\x1b[0m\r${secret}`, (text) => text.replace(secret, '[hidden]')),
-      'key [hidden]',
+      tidyLine(`\x1b[31mkey\x1b[0m\r${secret}`, (text) => text.replace(secret, '[secret-hidden]')),
+      'key [secret-hidden]',
     );
   });
 
