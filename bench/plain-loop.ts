@@ -15,6 +15,7 @@ const PLAIN_STEPS = 6;
 
 export async function plainTools(host: Host): Promise<WireTool[]> {
   await host.config();
+  await host.servers.startAll();
   const tools = (await host.servers.listTools({ start: true })).flatMap((list) => list.tools);
   return tools.map(({ name, description, inputSchema }) => toWireTool({ name, description, parameters: inputSchema }));
 }
