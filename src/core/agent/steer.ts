@@ -21,8 +21,10 @@ export async function askSteered(context: TurnContext, build: () => Built, done:
   const question = gistOf(context.history().userTexts.at(-1) ?? '');
   const stages = question.split(THEN);
   const reached = done.filter((calls) => calls.some(({ outcome }) => outcome !== 'error')).length;
-  // One step for each stage of the request, and one more try after a failure.
-  if (reached >= stages.length || done.length > stages.length) return { text: '', thinking: '', calls: [] };
+  // One step for each stage of the request, and one more after a failed read. After a failed write it would only guess.
+  const wroteInVain = done.flat().some(({ outcome, tool }) => outcome !== 'ok' && !tool?.readOnly);
+  if (reached >= stages.length || done.length > stages.length || wroteInVain)
+    return { text: '', thinking: '', calls: [] };
   const draft = await (reached
     ? askForStage(context, build, stages[reached] ?? '')
     : askForCalls(context, build, done.flat()));

@@ -66,6 +66,12 @@ describe('a model that can only write calls', () => {
     assert.equal(readFileSync(path.join(folder, 'b.txt'), 'utf8'), 'beta');
   });
 
+  it('gets no second guess after a failed write', async () => {
+    const { ask } = await callOnlyHost([written(['edit_file', { path: 'a.txt', new_text: 'b.txt' }]), 'That failed.']);
+    const turn = await ask('Rename a.txt to b.txt', allow);
+    assert.deepEqual([turn.states, turn.answer], [['edit_file error'], 'That failed.']);
+  });
+
   it('writes the call of each stage only once it has the result before it', async () => {
     const script = [
       written(['echo', { text: 'ping' }], ['count', { label: 'guess' }]),
