@@ -134,3 +134,13 @@ describe('lowering a schema', () => {
     );
   });
 });
+
+describe('a default that is stated only in words', () => {
+  it('reaches the model', () => {
+    const unit = { type: 'string', description: 'The measurement unit for the area. Defaults to square meters.' };
+    assert.match(
+      JSON.stringify(lowerTool('area', '', { type: 'object', properties: { unit } })),
+      /Defaults to square meters/,
+    );
+  });
+});

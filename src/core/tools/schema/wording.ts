@@ -36,9 +36,15 @@ export function describeParameter(description: unknown, known: string, tokens: n
   const lead = first.replace(/^(?:optional[.:,]? )?(?:the |an? )?/i, '').replace(/\.$/, '');
   if (SHOWS_FORM.test(lead)) return clipBeforeForm(lead, formTokens);
   const form = rest.find((sentence) => SHOWS_FORM.test(sentence)) ?? '';
+  // Without it a model makes a value up.
+  const fallback = rest.find((sentence) => sentence !== form && /^(?:the )?default/i.test(sentence)) ?? '';
   const knownWords = new Set(wordsOf(known));
   const addsNothing = wordsOf(lead).every((word) => knownWords.has(word));
-  const parts = [addsNothing ? '' : clip(lead, tokens), clipBeforeForm(form.replace(/\.$/, ''), formTokens)];
+  const parts = [
+    addsNothing ? '' : clip(lead, tokens),
+    clipBeforeForm(form.replace(/\.$/, ''), formTokens),
+    clip(fallback.replace(/\.$/, ''), tokens),
+  ];
   return parts.filter(Boolean).join('. ').replace('…. ', '… ');
 }
 
