@@ -18,7 +18,7 @@ const STEPS = [
 ];
 // The model asks for each call once, so a call that runs twice is Pannier's doing.
 const script = ({ messages }: any) =>
-  messages.some(({ content }: any) => content.startsWith('Go on'))
+  messages.some(({ content }: any) => content.endsWith('Go on'))
     ? 'Resumed.'
     : STEPS[Math.min(2, messages.filter(({ role }: any) => role === 'assistant').length)];
 
