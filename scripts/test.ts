@@ -1,5 +1,5 @@
 // `npm test`: every suite, from the quickest to the most real. `npm test -- real e2e` runs only those.
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import spawn from 'cross-spawn';
 import { messageOf } from '../src/protocol/problem.ts';
@@ -14,19 +14,30 @@ function run(command: string, args: string[], env: NodeJS.ProcessEnv = {}): Prom
   return new Promise((resolve) => child.on('close', (status) => resolve(status === 0)));
 }
 
+async function runFiles(files: string, env?: NodeJS.ProcessEnv): Promise<typeof total> {
+  rmSync(COUNTS, { force: true });
+  const passed = await run(
+    'mocha',
+    [files, '--reporter=./scripts/test-reporter.cjs', `--reporter-option=counts=${COUNTS}`],
+    env,
+  );
+  const counts = JSON.parse(readFileSync(COUNTS, { encoding: 'utf8', flag: 'a+' }) || '{}') as Partial<typeof total>;
+  return { passes: counts.passes ?? 0, pending: counts.pending ?? 0, failures: counts.failures || Number(!passed) };
+}
+
 async function runSuite(name: string, env?: NodeJS.ProcessEnv): Promise<void> {
   console.log(`\n== ${name}`);
-  rmSync(COUNTS, { force: true });
-  const args = [
-    `test/${name}/**/*.test.ts`,
-    '--reporter=./scripts/test-reporter.cjs',
-    `--reporter-option=counts=${COUNTS}`,
-  ];
-  const passed = await run('mocha', args, env);
-  const counts = JSON.parse(readFileSync(COUNTS, { encoding: 'utf8', flag: 'a+' }) || '{}') as Partial<typeof total>;
-  total.passes += counts.passes ?? 0;
-  total.pending += counts.pending ?? 0;
-  total.failures += counts.failures || Number(!passed);
+  // VS Code moves the focus by itself at times, which can spoil every test that shares that window.
+  const inBrowser = name === 'e2e' || name === 'real';
+  const parts = inBrowser ? readdirSync(`test/${name}`).filter((file) => file.endsWith('.test.ts')) : ['**/*.test.ts'];
+  for (const part of parts) {
+    let counts = await runFiles(`test/${name}/${part}`, env);
+    if (counts.failures && inBrowser) {
+      console.warn(`!! ${part} FAILED, and is run once more from the start.`);
+      counts = await runFiles(`test/${name}/${part}`, env);
+    }
+    for (const key of ['passes', 'pending', 'failures'] as const) total[key] += counts[key];
+  }
 }
 
 async function runReal(): Promise<void> {

@@ -20,7 +20,12 @@ export class Session {
       this.close().catch((error: unknown) => this.logs.write('pannier', messageOf(error)));
       this.announceChange();
     };
+    const files = vscode.workspace.createFileSystemWatcher('**', false, true, false);
+    const forgetNames = (): void => this.opened?.workspace.invalidate();
     context.subscriptions.push(
+      files,
+      files.onDidCreate(forgetNames),
+      files.onDidDelete(forgetNames),
       this.logs,
       this.changed,
       watchSettings(context, () => this.announceChange()),

@@ -104,14 +104,13 @@ async function runCommand(page: Page, title: string): Promise<void> {
     try {
       await page.keyboard.press('F1');
       await page.locator('.quick-input-box input').fill(`>${title}`, { timeout: 3000 });
-      await row.first().waitFor({ timeout: 3000 });
-      break;
+      // Whatever takes the focus meanwhile closes the palette.
+      return await row.first().click({ timeout: 3000 });
     } catch (error) {
       if (!triesLeft) throw error;
       await page.keyboard.press('Escape');
     }
   }
-  await row.first().click();
 }
 
 async function openPanel(page: Page): Promise<FrameLocator> {

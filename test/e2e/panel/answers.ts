@@ -136,8 +136,17 @@ export function answerTests(w: Window) {
   it('tells what was left out of the window, and leads to the line of a broken config', async () => {
     writeFileSync(w.file('large.txt'), 'Pack the tent, the stove and the maps.\n'.repeat(2000));
     writeFileSync(w.file('.mcp.json'), '{\n  "servers": {\n    "half": { "command" }\n');
-    await w.input.fill('@large');
-    await w.panel.getByRole('option', { name: 'large.txt' }).click();
+    // VS Code reports a new file a moment later.
+    await until(async () => {
+      await w.input.fill((await w.input.inputValue()) === '@larg' ? '@large' : '@larg');
+      return w.panel
+        .getByRole('option', { name: 'large.txt' })
+        .click({ timeout: 1000 })
+        .then(
+          () => true,
+          () => false,
+        );
+    });
     await shows(w.chips, 'large.txt');
     await shows(w.page.locator('[id="status.problems"]'), /[1-9]/);
     await w.ask('Sum it up', 'Packing.');

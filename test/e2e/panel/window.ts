@@ -127,7 +127,7 @@ export async function openWindow() {
         .locator('.quick-input-list .monaco-list-row', { hasText: path.basename(name) })
         .first()
         .click();
-      await page.locator('.tab.active', { hasText: path.basename(name) }).waitFor();
+      await page.locator(`.monaco-editor.focused[data-uri$="${path.basename(name)}"]`).waitFor();
     },
 
     async closeEditors() {
