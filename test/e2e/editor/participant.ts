@@ -109,6 +109,8 @@ export function participantTests(w: Window) {
   });
 
   it('rebuilds the conversation after a reload', async () => {
+    // In a browser, VS Code saves its own chats only every five seconds.
+    await w.page.waitForTimeout(8000);
     await Promise.all([w.runCommand('Developer: Reload Window'), w.page.waitForEvent('load')]);
     await shows(w.page.locator('.statusbar-item'), 'scripted:latest');
     await shows(w.page.locator('.interactive-response'), 'Brief.');
