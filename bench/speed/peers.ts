@@ -1,4 +1,6 @@
 // Pannier beside the peers, on the notes question.
+import { cpSync } from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OllamaClient } from '../../src/core/ollama/client.ts';
 import { scratch, until } from '../../test/support/scratch.ts';
@@ -41,6 +43,19 @@ export function workspaceWith({ catalogs }: Bench, tools: number): { folder: str
   };
 }
 
+let probed: string | undefined;
+
+/** A new home in which Pannier has had its one look at the model's template, as after any first question. */
+async function probedHome({ url, model }: Bench): Promise<string> {
+  if (!probed) {
+    const host = makeHost(scratch(), {}, { ollamaUrl: url, model }, (probed = scratch()));
+    await host.models.open(undefined, 'never', AbortSignal.timeout(PATIENCE_MS));
+  }
+  const home = scratch();
+  cpSync(probed, path.join(home, 'cache'), { recursive: true });
+  return home;
+}
+
 /** The size of the first request, and the median time to it of three starts after one that fills the caches. */
 export async function measureStart(bench: Bench, name: string, tools: number): Promise<Start> {
   const { folder, servers: listed } = workspaceWith(bench, tools);
@@ -58,7 +73,7 @@ export async function measureStart(bench: Bench, name: string, tools: number): P
   }
   const recorder = await startRecorder(bench.url);
   recorder.holding = true;
-  const launch: Launch = { url: recorder.url, model: bench.model, folder, servers, home: scratch() };
+  const launch: Launch = { url: recorder.url, model: bench.model, folder, servers, home: await probedHome(bench) };
   const times: number[] = [];
   let first: Exchange | undefined;
   for (let run = 0; run < (tools > 14 ? 4 : 1); run++) {
@@ -101,7 +116,7 @@ export async function measureAnswer(bench: Bench, name: string, tools: number): 
   const launchHost = HOSTS[name];
   let megabytes: number | undefined;
   if (launchHost) {
-    const launch: Launch = { url: recorder.url, model: bench.model, folder, servers, home: scratch() };
+    const launch: Launch = { url: recorder.url, model: bench.model, folder, servers, home: await probedHome(bench) };
     recorder.holding = true;
     const priming = launchHost(launch);
     const { body } = await until(() => exchanges.pop(), 120_000);

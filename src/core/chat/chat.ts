@@ -7,7 +7,7 @@ import { unlessAborted, type Setup, type TurnContext } from '../agent/context.ts
 import { runTurn } from '../agent/loop.ts';
 import { withUsableTools } from '../agent/offer.ts';
 import { summarise } from '../agent/summarise.ts';
-import { previewRequest, readAhead } from '../agent/warm.ts';
+import { readDraftAhead } from '../agent/warm.ts';
 import type { Marks } from '../config/marks.ts';
 import { foldHistory, type History } from '../prompt/history.ts';
 import { Approvals, type Approve } from '../tools/approval.ts';
@@ -148,7 +148,7 @@ export class Chat {
     const text = isSmallTalk(draft) || draft.startsWith('/') ? '' : draft;
     this.services.warmer.wish(async (signal) => {
       const setup = await this.services.setUp({ model, purpose: 'warm', signal });
-      await readAhead(setup, (await previewRequest(setup, this.events, { text, attachments }, signal)).prompt, signal);
+      await readDraftAhead(setup, this.events, { text, attachments }, signal);
     });
   }
 

@@ -68,7 +68,6 @@ export class ToolSelector {
     const looking = lookAlikes !== undefined;
     const confident = named.length > 0 || looking || topScore(byWords) >= SCORE.confident;
     const matches = confident ? byWords : match(await this.withMeaning(text, clues, signal));
-    if (looking && query.sparing && !clausesOf(text).length) return { candidates: named, confident, aboutFiles: true };
     const best = looking || topScore(matches) >= SCORE.likely ? bestWithTwins(matches) : [];
 
     // Each clause may want a tool of its own, and so may the message that a vague one follows up.
@@ -78,6 +77,7 @@ export class ToolSelector {
       .map((own) => match(looking ? besidesLooking(own) : own))
       .filter((found) => topScore(found) >= SCORE.clause);
     const leaders = parts.flatMap(bestWithTwins);
+    if (looking && query.sparing && !leaders.length) return { candidates: named, confident, aboutFiles: true };
     const likely = inTurns([
       worthOffering(matches.slice(0, lookAlikes), CHANCE_PER_TOKEN.whole),
       looking ? worthOffering(match(besidesLooking(clues)), CHANCE_PER_TOKEN.part) : [],
