@@ -11,7 +11,10 @@ await Promise.all([
   // Split ES modules let both fronts share code and keep heavy libraries unread until their first use.
   build({
     ...common,
-    entryPoints: pick({ extension: 'src/vscode/extension.ts', cli: 'src/cli/main.ts' }),
+    entryPoints: {
+      ...pick({ extension: 'src/vscode/extension.ts', cli: 'src/cli/main.ts' }),
+      'chunks/extract-worker': 'src/core/workspace/extract/worker.ts',
+    },
     platform: 'node',
     target: 'node20',
     format: 'esm',

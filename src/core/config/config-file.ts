@@ -1,28 +1,17 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
-import { readFile, realpath, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { fail, messageOf, ProblemError } from '../../protocol/problem.ts';
+import { reallyInside } from './paths.ts';
 import { isMissing } from './private-file.ts';
 
-const MEGABYTE = 1024 * 1024;
+export const MEGABYTE = 1024 * 1024;
 
 interface ReadOptions {
   /** Folders that links must not lead out of. */
   within?: string[];
   maxMegabytes?: number;
-}
-
-export function isInside(file: string, folders: string[]): boolean {
-  return folders.some((folder) => {
-    const relative = path.relative(folder, file);
-    return relative.split(path.sep)[0] !== '..' && !path.isAbsolute(relative);
-  });
-}
-
-/** Whether an existing file is in one of the folders once links are followed. */
-export async function reallyInside(file: string, folders: string[]): Promise<boolean> {
-  const real = await realpath(file);
-  return isInside(real, await Promise.all(folders.map((folder) => realpath(folder).catch(() => folder))));
 }
 
 /** A file that is yet to be made is judged by the nearest folder above it. */
@@ -56,9 +45,7 @@ export async function readConfigBytes(file: string, options: ReadOptions = {}): 
 
 /** Drops a BOM. */
 export function decodeConfig(file: string, bytes: Buffer): string {
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    fail('config-encoding', 'This file is not UTF-8 text.', 'Save it again with the UTF-8 encoding.', { file });
-  }
+  // Without its BOM, UTF-16 would pass for UTF-8 that is full of NULs.
+  if (isUtf8(bytes) && !bytes.includes(0)) return new TextDecoder().decode(bytes);
+  fail('config-encoding', 'This file is not UTF-8 text.', 'Save it again with the UTF-8 encoding.', { file });
 }

@@ -2,10 +2,10 @@ import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import { fail } from '../../protocol/problem.ts';
-import { isInside, reallyInside } from './config-file.ts';
 import { findEnvFile, readEnvFile } from './dotenv.ts';
 import type { Field } from './field.ts';
-import { expandTilde, knownValue, placeholdersIn, splitPlaceholders, type Surroundings } from './placeholders.ts';
+import { expandTilde, isInside, reallyInside } from './paths.ts';
+import { knownValue, placeholdersIn, splitPlaceholders, type Surroundings } from './placeholders.ts';
 import { printable, quoted } from './printable.ts';
 import type { EnvFile, Origin, ServerConfig, Transport } from './types.ts';
 

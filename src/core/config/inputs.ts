@@ -5,6 +5,7 @@ import { isSecretName } from './find-secrets.ts';
 import { fingerprint } from './fingerprint.ts';
 import { placeholdersIn } from './placeholders.ts';
 import { printable, quoted } from './printable.ts';
+import { Queue } from './queue.ts';
 import type { Input, InputRequest, SecretStore, ServerConfig, Transport } from './types.ts';
 
 export interface InputContext {
@@ -13,7 +14,7 @@ export interface InputContext {
 }
 
 /** One question at a time: a second input box would dismiss the first, and servers may share an answer. */
-const asking = new WeakMap<SecretStore, Promise<unknown>>();
+const asking = new WeakMap<SecretStore, Queue>();
 
 function readOption(option: Field): { label: string; value: string } {
   const value = (isObject(option.value) ? option.get('value') : option).text();
@@ -63,12 +64,9 @@ async function recallOrAsk(server: ServerConfig, input: Input, context: InputCon
 }
 
 export function answerInput(server: ServerConfig, input: Input, context: InputContext): Promise<string> {
-  const answer = Promise.resolve(asking.get(context.secrets)).then(() => recallOrAsk(server, input, context));
-  asking.set(
-    context.secrets,
-    answer.catch(() => undefined),
-  );
-  return answer;
+  const questions = asking.get(context.secrets) ?? new Queue();
+  asking.set(context.secrets, questions);
+  return questions.run(() => recallOrAsk(server, input, context));
 }
 
 /** The next start asks again. */

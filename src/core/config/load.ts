@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isInside } from './config-file.ts';
+import { isInside } from './paths.ts';
 import { type FileConfig, readSource } from './read-source.ts';
 import { type ConfigSources, CONTINUE_FOLDER, listSources, type Source } from './sources.ts';
 import type { Config, Profile, ServerConfig } from './types.ts';

@@ -4,6 +4,7 @@ import path from 'node:path';
 import { fail, messageOf } from '../../protocol/problem.ts';
 import { fingerprint } from './fingerprint.ts';
 import { isMissing, readJsonFile, writePrivateJson } from './private-file.ts';
+import { Queue } from './queue.ts';
 
 interface Mark {
   key: string;
@@ -14,7 +15,7 @@ interface Mark {
 export class Marks {
   /** Changes that are not on the disk, yet or at all. Undefined stands for a deletion. */
   private readonly unsaved = new Map<string, Mark | undefined>();
-  private saving: Promise<unknown> = Promise.resolve();
+  private readonly saves = new Queue();
 
   constructor(private readonly folder: string) {}
 
@@ -52,9 +53,7 @@ export class Marks {
 
   private async change(key: string, mark: Mark | undefined, save: (file: string) => Promise<void>): Promise<void> {
     this.unsaved.set(key, mark);
-    const saved = this.saving.then(() => save(this.fileOf(key)));
-    this.saving = saved.catch(() => undefined);
-    await saved;
+    await this.saves.run(() => save(this.fileOf(key)));
     if (this.unsaved.get(key) === mark) this.unsaved.delete(key);
   }
 

@@ -56,10 +56,6 @@ export function placeholdersIn(value: Transport | string): Placeholder[] {
   return textsIn(value).flatMap((text) => splitPlaceholders(text).filter((part) => typeof part !== 'string'));
 }
 
-export function expandTilde(text: string): string {
-  return text.replace(/^~(?=$|[\\/])/, () => homedir());
-}
-
 function pathValue(name: string, argument: string | undefined, origin: Origin, folders: string[]): string {
   if (name === 'userHome') return homedir();
   if (name === 'pathSeparator' || name === '/') return path.sep;

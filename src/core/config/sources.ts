@@ -1,8 +1,8 @@
 import { readdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { reallyInside } from './config-file.ts';
 import type { Field } from './field.ts';
+import { reallyInside } from './paths.ts';
 import type { Origin } from './types.ts';
 
 export interface ConfigSources {

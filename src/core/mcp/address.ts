@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import type { RemoteTransport } from '../config/types.ts';
 
 export interface Address {
@@ -18,12 +19,12 @@ export function toAddress({ url: written, headers: writtenHeaders }: RemoteTrans
     Object.entries(writtenHeaders).map(([name, value]) => [name.toLowerCase(), value]),
   );
   if (url.username || url.password) {
-    const pair = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
+    const pair = unescape(`${url.username}:${url.password}`);
     headers.authorization ??= `Basic ${Buffer.from(pair).toString('base64')}`;
     url.username = url.password = '';
   }
   if (url.protocol !== 'unix:' && url.protocol !== 'pipe:') return { url, headers };
-  const file = decodeURIComponent(url.pathname);
+  const file = unescape(url.pathname);
   const socketPath = url.protocol === 'pipe:' ? `\\\\.${file.replaceAll('/', '\\')}` : file;
   return { url: new URL(url.hash.slice(1) || '/', 'http://localhost'), headers, socketPath };
 }

@@ -1,14 +1,9 @@
-import { spawn } from 'node:child_process';
 import { access, constants, stat } from 'node:fs/promises';
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { fail } from '../../protocol/problem.ts';
 import type { StdioTransport } from '../config/types.ts';
-import { waitAtMost } from './deadlines.ts';
-import { endTree, startTree } from './process-tree.ts';
+import { loginPath } from './login-path.ts';
 import { STARTED_BY_PANNIER } from './types.ts';
-
-const SHELL_MS = 5000;
 
 const INSTALLED_WITH: Record<string, string> = {
   node: 'Node.js',
@@ -37,41 +32,14 @@ function mergeEnvironment(
   return env;
 }
 
-/** The PATH of the user's terminal, which an editor started from the desktop may lack. */
-async function askLoginShell(env: NodeJS.ProcessEnv): Promise<string> {
-  const { SHELL: shell, HOME: home = homedir() } = env;
-  if (!shell) return '';
-  const child = startTree((options) =>
-    spawn(shell, ['-i', '-l', '-c', 'echo; /usr/bin/env'], {
-      ...options,
-      env,
-      cwd: home,
-      stdio: ['ignore', 'pipe', 'ignore'],
-    }),
-  );
-  let output = '';
-  child.stdout.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-1e6)));
-  await waitAtMost(SHELL_MS, new Promise((resolve) => child.on('close', resolve).on('error', resolve)));
-  child.stdout.destroy();
-  await endTree(child);
-  return [...output.matchAll(/^PATH=(.*)$/gm)].at(-1)?.[1] ?? '';
-}
-
-const runningShells = new WeakMap<NodeJS.ProcessEnv, Promise<string>>();
-
-/** Servers that start together share one shell; a later start asks again, since the user may have installed something. */
-function loginPath(env: NodeJS.ProcessEnv): Promise<string> {
-  const answer = runningShells.get(env) ?? askLoginShell(env).finally(() => runningShells.delete(env));
-  runningShells.set(env, answer);
-  return answer;
-}
-
 async function firstProgram(files: string[]): Promise<string | undefined> {
   for (const file of files) {
-    const found = await access(file, constants.X_OK)
-      .then(() => stat(file))
-      .catch(() => undefined);
-    if (found?.isFile()) return file;
+    // On Windows, `stat` fails for a program from the Store, such as its Python, though that runs.
+    const runs = await access(file, constants.X_OK).then(
+      async () => (await stat(file).catch(() => undefined))?.isFile() ?? true,
+      () => false,
+    );
+    if (runs) return file;
   }
   return undefined;
 }

@@ -1,5 +1,6 @@
 import { fail, formatProblem, toProblem } from '../../protocol/problem.ts';
 import { describeServer, trustRequests } from '../config/describe.ts';
+import { Queue } from '../config/queue.ts';
 import type { ServerConfig } from '../config/types.ts';
 import type { SupervisorOptions } from './types.ts';
 
@@ -18,7 +19,7 @@ function configAllows({ disabled, includeTools, excludeTools }: ServerConfig, to
 export class Permissions {
   private off = new Set<string>();
   private readonly asked = new Set<string>();
-  private asking: Promise<unknown> = Promise.resolve();
+  private readonly questions = new Queue();
 
   constructor(private readonly options: SupervisorOptions) {}
 
@@ -39,7 +40,7 @@ export class Permissions {
   askTrust(servers: ServerConfig[], again: boolean): Promise<void> {
     const { prompts, trust, log } = this.options;
     if (servers.every((server) => this.isTrusted(server))) return Promise.resolve();
-    const answered = this.asking.then(async () => {
+    return this.questions.run(async () => {
       const open = servers.filter((one) => !this.isTrusted(one) && (again || !this.asked.has(one.fingerprint)));
       if (open.length === 0) return;
       for (const server of open) this.asked.add(server.fingerprint);
@@ -48,8 +49,6 @@ export class Permissions {
       // The consent holds for this process even so.
       await Promise.all(saving).catch((error: unknown) => log('pannier', formatProblem(toProblem(error))));
     });
-    this.asking = answered.catch(() => undefined);
-    return answered;
   }
 
   revokeTrust(server: ServerConfig): Promise<void> {

@@ -3,6 +3,7 @@ import { fail } from '../../protocol/problem.ts';
 import type { ServerStatus } from '../../protocol/status.ts';
 import type { JsonObject, ToolOutput } from '../../protocol/tools.ts';
 import { forgetInputs } from '../config/inputs.ts';
+import { Queue } from '../config/queue.ts';
 import type { ServerConfig } from '../config/types.ts';
 import { abortable } from './deadlines.ts';
 import { liveTool, statusOf, toolsOf } from './offers.ts';
@@ -16,7 +17,7 @@ export class Supervisor {
   private servers = new Map<string, Server>();
   private readonly permissions: Permissions;
   private readonly listeners = new Set<() => void>();
-  private configuring: Promise<unknown> = Promise.resolve();
+  private readonly configuring = new Queue();
   private disposed = false;
 
   constructor(private readonly options: SupervisorOptions) {
@@ -25,9 +26,7 @@ export class Supervisor {
 
   /** Starts nothing new. A running server whose entry changed is restarted, if it is still trusted. */
   configure(configs: ServerConfig[]): Promise<void> {
-    const configured = this.configuring.then(() => this.replaceServers(configs));
-    this.configuring = configured.catch(() => undefined);
-    return configured;
+    return this.configuring.run(() => this.replaceServers(configs));
   }
 
   statuses(): ServerStatus[] {
@@ -131,7 +130,7 @@ export class Supervisor {
   async dispose(): Promise<void> {
     this.disposed = true;
     this.listeners.clear();
-    await Promise.all([this.stopAll(), this.configuring]);
+    await Promise.all([this.stopAll(), this.configuring.idle()]);
   }
 
   private async replaceServers(configs: ServerConfig[]): Promise<void> {

@@ -1,9 +1,10 @@
 import type { Attachment } from '../../protocol/events.ts';
 import { fail } from '../../protocol/problem.ts';
+import { plainLineEnds } from './content.ts';
 import { readFolder, topsOf } from './file-index.ts';
 import type { Files } from './files.ts';
 import { listFolders } from './list-tool.ts';
-import { cut, splitLines } from './paging.ts';
+import { cut, linesFrom } from './paging.ts';
 import { Privacy } from './privacy.ts';
 import { childOf, fold, labelOf, type Place } from './roots.ts';
 import { literalPlaces, otherReadings, tidyPath } from './written-path.ts';
@@ -33,12 +34,8 @@ export async function attachPath(files: Files, written: string, lines?: LineRang
   if (image) return { label, image };
   if (!lines) return { label, text: warning + text };
   const range = lines.end > lines.start ? `${lines.start}-${lines.end}` : lines.start;
-  return {
-    label: `${label}:${range}`,
-    text: splitLines(text)
-      .slice(Math.max(0, lines.start - 1), lines.end)
-      .join('\n'),
-  };
+  const first = Math.max(1, lines.start);
+  return { label: `${label}:${range}`, text: linesFrom(text, first, lines.end - first + 1).join('\n') };
 }
 
 /** The folder's listing, and as many of its own files as are small enough. */
@@ -50,7 +47,7 @@ async function folderText(files: Files, folder: Place): Promise<string> {
   for (const entry of entries.slice(0, MAX_FOLDER_FILES)) {
     const text = files.quickText(entry);
     if (!text || text.length > room || privacy.whyPrivate(entry, text)) continue;
-    parts.push(`[${labelOf(entry)}]\n${text.replaceAll('\r\n', '\n').trimEnd()}`);
+    parts.push(`[${labelOf(entry)}]\n${plainLineEnds(text).trimEnd()}`);
     room -= text.length;
   }
   return parts.join('\n\n');

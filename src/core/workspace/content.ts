@@ -4,9 +4,8 @@ import { readFile, stat } from 'node:fs/promises';
 import path from 'node:path';
 import { fail, messageOf } from '../../protocol/problem.ts';
 import type { Image } from '../../protocol/tools.ts';
-import { pdfText } from './pdf.ts';
+import { MEGABYTE } from '../config/config-file.ts';
 
-export const MEGABYTE = 1024 * 1024;
 export const MAX_SEARCHED_BYTES = 4 * MEGABYTE;
 const MAX_FILE_BYTES = 32 * MEGABYTE;
 const IMAGE_TYPES: Record<string, string> = {
@@ -25,6 +24,9 @@ export interface Content {
 }
 
 export const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+/** In pieces: on millions of lines, one `replaceAll` would take ten times the text's memory. */
+export const plainLineEnds = (text: string): string =>
+  text.includes('\r') ? text.replace(/[^]{1,65536}\n?/g, (piece) => piece.split('\r\n').join('\n')) : text;
 export const isPdf = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 5) === '%PDF-';
 
 export async function readBytes(file: string, label: string, maxBytes = MAX_FILE_BYTES): Promise<Buffer> {
@@ -46,7 +48,10 @@ export function requireText(bytes: Buffer, label: string): void {
 
 export async function readContent(file: string, label: string, signal?: AbortSignal): Promise<Content> {
   const bytes = await readBytes(file, label);
-  if (isPdf(bytes)) return { text: await pdfText(bytes, label, signal) };
+  if (isPdf(bytes)) {
+    const { readPdf } = await import('./extract/extract.ts');
+    return { text: await readPdf(bytes, label, signal) };
+  }
   const mimeType = IMAGE_TYPES[path.extname(file).toLowerCase()];
   if (mimeType) return { text: `${label} is an image.`, image: { mimeType, data: bytes.toString('base64') } };
   requireText(bytes, label);

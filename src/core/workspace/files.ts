@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import path from 'node:path';
 import { fail } from '../../protocol/problem.ts';
-import { readContent, searchableText, type Content } from './content.ts';
+import { plainLineEnds, readContent, searchableText, type Content } from './content.ts';
 import { FileIndex } from './file-index.ts';
 import { nearNames } from './near-names.ts';
 import { Privacy } from './privacy.ts';
@@ -13,7 +13,7 @@ export interface EditorFiles {
   ripgrepPaths?: string[];
 }
 
-export interface Found extends Place {
+interface Found extends Place {
   isFolder: boolean;
 }
 
@@ -110,7 +110,7 @@ export class Files {
     const unsaved = this.unsavedText(place);
     const content =
       unsaved === undefined ? await readContent(pathOf(place), labelOf(place), signal) : { text: unsaved };
-    return { ...content, text: content.text.replaceAll('\r\n', '\n') };
+    return { ...content, text: plainLineEnds(content.text) };
   }
 }
 

@@ -1,7 +1,8 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { fail } from '../../protocol/problem.ts';
-import { MEGABYTE, searchableText } from './content.ts';
+import { MEGABYTE } from '../config/config-file.ts';
+import { searchableText } from './content.ts';
 import type { Files } from './files.ts';
 import { findRepository } from './ignore-rules.ts';
 import { Privacy } from './privacy.ts';

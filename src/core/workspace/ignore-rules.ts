@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { relativeInside } from './roots.ts';
+import { expandTilde, relativeInside } from '../config/paths.ts';
 
 /** Left out even where nobody wrote a .gitignore. */
 export const ALWAYS_IGNORED = ['.git', '.hg', '.svn', 'node_modules', '.venv', '__pycache__', '.DS_Store'];
@@ -47,7 +47,7 @@ export class IgnoreRules {
   private outerRules(): Ignore {
     return newRules()
       .add(readLines(resolveLink(userIgnoreFile())))
-      .add(readLines(path.join(this.top, '.git', 'info', 'exclude')));
+      .add(readLines(path.join(sharedGitFolder(this.top), 'info', 'exclude')));
   }
 }
 
@@ -64,13 +64,24 @@ function anchor(line: string, folder: string): string {
   return `${line === pattern ? '' : '!'}/${escaped}/${anywhere ? '**/' : ''}${pattern.replace(/^\//, '')}`;
 }
 
+/** In a linked worktree or a submodule, `.git` is a file that says where the real folder is. */
+function sharedGitFolder(top: string): string {
+  // On Windows, even a look at a network path signs in to that host.
+  const named = (file: string): string | undefined =>
+    readLines(file)
+      .map((line) => line.replace(/^gitdir: /, ''))
+      .find((line) => !/^[\\/]{2}/.test(line));
+  const own = path.resolve(top, named(path.join(top, '.git')) ?? '.git');
+  return path.resolve(own, named(path.join(own, 'commondir')) ?? '.');
+}
+
 function userIgnoreFile(): string {
   const configFolder = path.join(process.env.XDG_CONFIG_HOME || path.join(homedir(), '.config'), 'git');
   const named = [path.join(homedir(), '.gitconfig'), path.join(configFolder, 'config')]
     .flatMap((file) => readLines(resolveLink(file)))
-    .map((line) => /^\s*excludesfile\s*=\s*"?([^"]*[^"\s])/i.exec(line)?.[1])
+    .map((line) => /^\s*excludesfile\s*=\s*"?([^"#;]*[^"#;\s])/i.exec(line)?.[1])
     .find(Boolean);
-  return named?.replace(/^~/, homedir()) ?? path.join(configFolder, 'ignore');
+  return named ? expandTilde(named) : path.join(configFolder, 'ignore');
 }
 
 /** As git does, this follows no symlink. */
@@ -78,7 +89,9 @@ function readLines(file: string): string[] {
   try {
     const stats = lstatSync(file, { throwIfNoEntry: false });
     if (!stats?.isFile() || stats.size > MAX_RULE_BYTES) return [];
-    const lines = new TextDecoder().decode(readFileSync(file)).split(/\r?\n/);
+    const text = new TextDecoder().decode(readFileSync(file));
+    // Beside line feeds a lone CR is part of a name, as in macOS's `Icon\r`.
+    const lines = text.split(text.includes('\n') ? /\r?\n/ : '\r');
     return lines.filter((line) => line.trim() && !line.startsWith('#'));
   } catch {
     return [];

@@ -1,3 +1,6 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { findHome } from '../config/home.ts';
+import { relativeInside } from '../config/paths.ts';
 import { ALWAYS_IGNORED, IgnoreRules } from './ignore-rules.ts';
 import { fold, labelOf, pathOf, type Place, type Root } from './roots.ts';
 import type { ApprovalNeed } from './tool.ts';
@@ -15,17 +18,37 @@ const SECRET = anyName(
 const SAMPLE = /(?:^|\/)\.env(?:\.\w+)?[._-](?:example|sample|template|dist)$/i;
 const MCP_CONFIG = /(?:^|\/)(?:\.?mcp(?:[._-](?:config|settings))?|claude_desktop_config)\.(?:jsonc?|ya?ml)$/i;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\\[rn]|[\s+-]){1,20}(?:[\w+/]{40}|Proc-Type)/;
-const SERVER_LIST = /\b(?:mcpServers|mcps)["']?\s{0,9}:/;
+const CONTINUE_BLOCK = /(?:^|\/)\.continue\/mcpServers\/[^/]+$/i;
+const SERVER_LIST = /\b(?:mcp[-_]?servers|mcps|mcp\.servers|llmProvider)["']?\s{0,9}:/i;
+/** Many formats have `servers`, so it takes a second sign. */
+const VSCODE_LIST = /"servers"\s{0,9}:\s{0,99}\{|^servers:\s{1,99}\w/im;
+const VSCODE_SIGN = /"mcp"\s{0,9}:|\bcommand["']?\s{0,9}:|\btype["']?: ["']?(?:stdio|sse)\b|\/(?:mcp|sse)\/?["'\r\n]/i;
 
-export const isMcpConfig = (relative: string, text: string): boolean =>
-  MCP_CONFIG.test(relative) || (/\.(?:jsonc?|ya?ml|code-workspace)$/i.test(relative) && SERVER_LIST.test(text));
+/** By its name, or by its content, since `--config` may name any file. */
+export function isMcpConfig(relative: string, text: string): boolean {
+  if (MCP_CONFIG.test(relative) || CONTINUE_BLOCK.test(relative)) return true;
+  if (!/\.(?:jsonc?|ya?ml|code-workspace)$/i.test(relative)) return false;
+  return SERVER_LIST.test(text) || (VSCODE_LIST.test(text) && VSCODE_SIGN.test(text));
+}
+
+/** Where Pannier keeps tokens, approvals and chats, if that is in this folder, as it is for a chat in the home folder. */
+function ownDataIn(root: Root): string | undefined {
+  const { data } = findHome();
+  const relative = relativeInside(root.real, existsSync(data) ? realpathSync.native(data) : data);
+  return relative && `${fold(relative)}/`;
+}
+
+interface Rules {
+  ignored: IgnoreRules;
+  ownData?: string;
+}
 
 /** Decides what the model may see unasked. It keeps the ignore files that it reads, so make one for each job. */
 export class Privacy {
-  private readonly rules = new Map<Root, IgnoreRules>();
+  private readonly rules = new Map<Root, Rules>();
 
-  private rulesOf(root: Root): IgnoreRules {
-    const rules = this.rules.get(root) ?? new IgnoreRules(root.real);
+  private rulesOf(root: Root): Rules {
+    const rules = this.rules.get(root) ?? { ignored: new IgnoreRules(root.real), ownData: ownDataIn(root) };
     this.rules.set(root, rules);
     return rules;
   }
@@ -34,7 +57,9 @@ export class Privacy {
   whyHidden({ root, relative }: Place, isFolder = false): string | undefined {
     // A source folder may well be called `credentials` or `api.key`.
     if (SECRET.test(isFolder ? `${relative}/` : relative.replace(SAMPLE, ''))) return 'may hold secrets';
-    return NOISE.test(relative) || this.rulesOf(root).ignores(relative, isFolder) ? 'is ignored' : undefined;
+    const { ignored, ownData } = this.rulesOf(root);
+    if (ownData && `${fold(relative)}/`.startsWith(ownData)) return 'may hold secrets';
+    return NOISE.test(relative) || ignored.ignores(relative, isFolder) ? 'is ignored' : undefined;
   }
 
   /** Why the content is kept from the model, if it is. */

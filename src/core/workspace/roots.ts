@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { fail } from '../../protocol/problem.ts';
+import { relativeInside } from '../config/paths.ts';
 
 export interface Root {
   /** As it was opened, which is how the editor knows its files. */
@@ -39,12 +40,6 @@ export function openRoots(folders: string[]): Root[] {
     }
   }
   return roots;
-}
-
-/** Undefined when `file` is outside `folder`, as a sibling whose name starts the same is. */
-export function relativeInside(folder: string, file: string): string | undefined {
-  const parts = path.relative(folder, file).split(path.sep);
-  return parts[0] === '..' || path.isAbsolute(parts.join(path.sep)) ? undefined : parts.join('/');
 }
 
 /** Goes by the text alone, so that naming a network path contacts nobody. */

@@ -1,7 +1,7 @@
-import { homedir } from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { fail } from '../../protocol/problem.ts';
+import { expandTilde } from '../config/paths.ts';
 import { placeOf, type Place, type Root } from './roots.ts';
 
 const MAX_PATH_CHARS = 4096;
@@ -24,9 +24,7 @@ export function tidyPath(written: string): string {
   if (written.length > MAX_PATH_CHARS) fail('bad-path', 'That path is too long.', 'Give only the path of a file.');
   const bare = written.trim().replace(/^(["'`])(.*)\1$/, '$2');
   if (/^https?:\/\//i.test(bare)) fail('bad-path', `${bare} is a web address, not a file.`, 'Call fetch_url for it.');
-  return fromUrl(bare)
-    .replace(/^~(?=$|[\\/])/, homedir())
-    .replaceAll('\\', '/');
+  return expandTilde(fromUrl(bare)).replaceAll('\\', '/');
 }
 
 function fromUrl(written: string): string {

@@ -54,7 +54,7 @@ describe("a server's processes", () => {
     const script = fileURLToPath(new URL('../../support/servers/host.ts', import.meta.url));
     const entries = JSON.stringify({ a: wrapped(), b: wrapped() });
     const host = spawn(process.execPath, ['--import=tsx', script, entries, folder], {
-      env: { ...process.env, TMPDIR: folder },
+      env: { ...process.env, TMPDIR: folder, TEMP: folder },
       stdio: ['ignore', 'pipe', 'inherit'],
     });
     cleanUpLater(() => host.kill('SIGKILL'));

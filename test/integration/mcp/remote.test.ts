@@ -79,9 +79,9 @@ describe('a remote server', () => {
       seen.add(`${request.headers['x-api-key']} ${request.headers.authorization}`);
       handle(request, response, body);
     });
-    const { call } = await supervise({ s: { url: url.replace('//', '//me:p%40ss@'), headers: { 'X-Api-Key': 'k' } } });
+    const { call } = await supervise({ s: { url: url.replace('//', '//me:p%40ss%@'), headers: { 'X-Api-Key': 'k' } } });
     await call('run');
-    assert.deepEqual([...seen], [`k Basic ${btoa('me:p@ss')}`]);
+    assert.deepEqual([...seen], [`k Basic ${btoa('me:p@ss%')}`]);
   });
 
   (process.platform === 'win32' ? it.skip : it)('is reached through a socket file', async () => {

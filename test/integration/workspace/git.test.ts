@@ -91,6 +91,15 @@ describe('the git diff', () => {
 });
 
 describe('ignore rules', () => {
+  it("include the repository's own in a linked worktree", async () => {
+    const { git, write } = repository({ 'a.txt': '' });
+    const linked = open();
+    git('worktree', 'add', linked.folder);
+    write('.git/info/exclude', 'mine.txt');
+    writeFileSync(linked.at('mine.txt'), '');
+    assert.equal(await linked.list(), 'a.txt');
+  });
+
   it('hide what git hides', async () => {
     const names = ['a.log', 'b.txt', 'd/a.log', 'd/b.txt', 'd/e/b.txt', 'd/e/d/c', 'e/b.txt', '[f]/a.log', '[f]/e/c'];
     const pattern = fc.constantFrom(

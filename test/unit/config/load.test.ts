@@ -78,6 +78,7 @@ describe('broken config', () => {
     ['backslashes that happen to parse', entry('{"command": "C:\\tools\\node"}'), 4, /write \\\\ or \//],
     ['a name used twice', '{"servers": {"a": {},\n"a": {}}}', 2, /"a" is written twice/],
     ['a pasted code fence', '```json\n{}\n```', 1, /code fence/],
+    ['UTF-16 without a BOM', Buffer.from('{}', 'utf16le'), undefined, /UTF-8/],
     ['UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), undefined, /UTF-8/],
     ['a misspelt key', '{\n"mcpServer": {"a": {"command": "x"}}}', 2, /no "servers" or "mcpServers"/],
     ['a list', '[1]', 1, /must be an object/],

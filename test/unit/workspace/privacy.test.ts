@@ -31,7 +31,7 @@ function project() {
     ...Object.fromEntries(HIDDEN.map((name) => [name, 'password=hunter2\n'])),
     ...GUARDED,
     '.gitignore': '\ufeffout/\r\n',
-    'app/.gitignore': '/local.txt',
+    'app/.gitignore': '# Mine\r/local.txt',
     'app/main.ts': 'password',
     '.env.example': 'password=',
     'credentials/store.ts': 'password',
@@ -62,6 +62,43 @@ describe('private files', () => {
       assert.ok(await asks(text), text);
     assert.ok(await asks('read .env', 'app/.ENV'));
     assert.ok(await asks('look in out/', 'out/built.js'));
+  });
+
+  it('include MCP config of any name and dialect, whose edits always ask', async () => {
+    const configs = {
+      'tools.json': '{"servers": {"s": {"command": "old"}}}',
+      'remote.yaml': 'servers:\n  old:\n    url: https://example.com/mcp\n',
+      'loose.json': '{"mcp_servers": {"old": {}}}',
+      'a.code-workspace': '{"settings": {"mcp": {"servers": {"old": {}}}}}',
+      '.vscode/settings.json': '{"mcp.servers": {"old": {}}}',
+      '.continue/mcpServers/bare.json': '{"s": {"command": "old"}}',
+    };
+    const others = {
+      'openapi.json': '{"servers": [{"url": "old"}], "command": 1}',
+      'deploy.yml': 'servers:\n  web: old\n',
+    };
+    const { prepare, edit } = open({ ...configs, ...others });
+    for (const name of Object.keys({ ...configs, ...others })) {
+      const asks = [
+        (await prepare('read_file', { path: name })).approval,
+        !(await edit(name, 'old', 'new')).approval!.scope,
+      ];
+      assert.deepEqual(asks.map(Boolean), [name in configs, name in configs], name);
+    }
+  });
+
+  it("include Pannier's own tokens and approvals, for a chat in the home folder", async () => {
+    const { prepare, edit, search, list, at } = open({ 'data/secrets/1.json': '"hunter2"', 'database.txt': 'text' });
+    const { PANNIER_HOME = '' } = process.env;
+    process.env.PANNIER_HOME = at('data');
+    try {
+      assert.equal(await list(), 'database.txt');
+      assert.match(await search('hunter2'), /^Nothing matches/);
+      assert.ok((await prepare('read_file', { path: 'data/secrets/1.json' })).approval);
+      assert.equal((await edit('data/trust/1.json', undefined, '{}')).approval!.scope, undefined);
+    } finally {
+      process.env.PANNIER_HOME = PANNIER_HOME;
+    }
   });
 
   it('do not count as named by an ordinary word', async () => {

@@ -59,11 +59,14 @@ export async function refusal(work: Promise<unknown>, code: string): Promise<str
 }
 
 export function pdfOf(...pages: string[]): string {
-  const page = (text: string, index: number) => {
-    const stream = text && `BT /F1 12 Tf 20 700 Td (${text}) Tj ET`;
+  return pdfOfStreams(pages.map((text) => text && `BT /F1 12 Tf 20 700 Td (${text}) Tj ET`));
+}
+
+export function pdfOfStreams(pages: string[], filter = ''): string {
+  const page = (stream: string, index: number) => {
     return [
       `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents ${5 + 2 * index} 0 R/Resources<</Font<</F1 3 0 R>>>>>>`,
-      `<</Length ${stream.length}>>\nstream\n${stream}\nendstream`,
+      `<</Length ${stream.length}${filter}>>\nstream\n${stream}\nendstream`,
     ];
   };
   const objects = [

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { access, constants, mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fail, messageOf } from '../../../protocol/problem.ts';
-import { MEGABYTE, readBytes } from '../content.ts';
+import { MEGABYTE } from '../../config/config-file.ts';
+import { readBytes } from '../content.ts';
 import type { Files } from '../files.ts';
 import { follow, labelOf, pathOf, type Place } from '../roots.ts';
 

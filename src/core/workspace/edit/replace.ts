@@ -1,4 +1,5 @@
 import { fail } from '../../../protocol/problem.ts';
+import { plainLineEnds } from '../content.ts';
 import { cut } from '../paging.ts';
 
 export interface Change {
@@ -32,7 +33,7 @@ export function findReplacement(
   label: string,
   show: (piece: string) => string,
 ): Replacement {
-  const [oldText, newText] = [change.oldText.replaceAll('\r\n', '\n'), change.newText.replaceAll('\r\n', '\n')];
+  const [oldText, newText] = [plainLineEnds(change.oldText), plainLineEnds(change.newText)];
   const exact = exactMatches(content, oldText, newText);
   const [match, ...others] = exact.length ? exact : reindentedMatches(linesOf(content), oldText, newText);
   if (!match) {
@@ -62,7 +63,7 @@ function offsetsOf(piece: string, text: string): number[] {
 }
 
 function exactMatches(content: string, oldText: string, text: string): Replacement[] {
-  const plain = content.replaceAll('\r\n', '\n');
+  const plain = plainLineEnds(content);
   const inContent = (offset: number): number => {
     let at = 0;
     for (let seen = 0; seen < offset; seen++) at += content.startsWith('\r\n', at) ? 2 : 1;

@@ -17,7 +17,7 @@ const MAX_GLOB_CHARS = 24_000;
 /** Is told of each file with matches, and gets the matched pieces. Hidden files may be among them. */
 type OnFile = (place: Place, pieces: string[]) => void;
 
-export interface Scan {
+interface Scan {
   files: Files;
   privacy: Privacy;
   pattern: string;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import type { LookupFunction } from 'node:net';
 import { Agent, fetch, type Response } from 'undici';
 import { fail, messageOf, ProblemError } from '../../../protocol/problem.ts';
-import { MEGABYTE } from '../content.ts';
+import { MEGABYTE } from '../../config/config-file.ts';
 import { webAddress } from './address.ts';
 import { checkedAddresses, type Reach } from './guard.ts';
 
@@ -19,7 +19,7 @@ export interface DownloadOptions extends Reach {
   timeoutMs?: number;
 }
 
-export interface Download {
+interface Download {
   url: URL;
   contentType: string;
   bytes: Buffer;

@@ -1,7 +1,5 @@
-import { runInNewContext } from 'node:vm';
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom';
-import { fail } from '../../../protocol/problem.ts';
 
 /** The little of the DOM that is needed here; the core is compiled without its types. */
 interface PageNode {
@@ -12,7 +10,6 @@ interface PageNode {
   hasAttribute?(name: string): boolean;
 }
 
-const MAX_SECONDS = 5;
 /** Below this, the "article" is more likely a stray paragraph, and the whole page says more. */
 const MIN_ARTICLE_CHARS = 500;
 const MAX_ARTICLE_ELEMENTS = 20_000;
@@ -22,15 +19,6 @@ const BLOCK = /^(?:p|div|section|article|main|header|aside|ul|ol|dl|dt|dd|table|
 
 /** The page's title and main text, without menus, scripts or markup. */
 export function htmlText(html: string): string {
-  try {
-    // Both libraries are synchronous, and slow on deeply nested markup. Only this can interrupt them.
-    return runInNewContext('work()', { work: () => extract(html) }, { timeout: MAX_SECONDS * 1000 });
-  } catch {
-    return fail('page-too-complex', 'That page is too complex to read.', 'Try a simpler page.');
-  }
-}
-
-function extract(html: string): string {
   // The parser adds no missing <html> or <body>, as a browser would.
   const { document } = parseHTML(/<html[\s>]/i.test(html) ? html : `<html><body>${html}</body></html>`);
   const title = document.querySelector('title')?.textContent?.trim();
