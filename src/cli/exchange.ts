@@ -1,5 +1,6 @@
 import type { Chat } from '../core/chat/chat.ts';
-import { submit, type CommandResult } from '../core/commands.ts';
+import type { CommandResult } from '../core/command.ts';
+import { submit } from '../core/commands.ts';
 import type { UserMessage } from '../protocol/events.ts';
 import type { Terminal } from './terminal.ts';
 import { TurnView } from './turn-view.ts';

@@ -5,7 +5,7 @@ import { oneLine } from './printable.ts';
 import type { Screen } from './screen.ts';
 
 /** `final` holds the answer until the turn has ended, because text in a pipe cannot be taken back. */
-export type AnswerMode = 'stream' | 'final' | 'json';
+type AnswerMode = 'stream' | 'final' | 'json';
 
 const OUTCOMES: Record<CallOutcome, string> = {
   ok: 'done',

@@ -1,6 +1,7 @@
 import { fail, toProblem } from '../protocol/problem.ts';
 import type { SetupCheck } from '../protocol/status.ts';
-import { Chat, type ChatServices } from './chat/chat.ts';
+import { Chat } from './chat/chat.ts';
+import type { ChatServices } from './chat/services.ts';
 import type { Host } from './host.ts';
 import { problemOf } from './setups.ts';
 import { Catalogue } from './tools/catalogue.ts';

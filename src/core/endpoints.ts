@@ -16,12 +16,13 @@ export interface EndpointOptions {
   secrets: SecretStore;
   redactor: Redactor;
   askTrust?(requests: TrustRequest[]): Promise<boolean>;
+  askCloud?(model: string): Promise<boolean>;
 }
 
 /** `once` does not put a question again that the user has declined; `never` puts none. */
 export type Asking = 'always' | 'once' | 'never';
 
-/** Decides which Ollama a request goes to. Nothing is sent to one that a workspace chose until the user agrees. */
+/** Decides where a request goes. Nothing goes to the cloud, or to an Ollama that a workspace chose, until the user agrees. */
 export class Endpoints {
   private readonly asked = new Map<string, Promise<boolean>>();
 
@@ -49,6 +50,20 @@ export class Endpoints {
     const { secrets } = this.options;
     const key = headersKey((await this.client(profile, 'always')).endpoint.url);
     await (Object.keys(headers).length ? secrets.store(key, JSON.stringify(headers)) : secrets.delete(key));
+  }
+
+  async requireCloudConsent(name: string, profile: Profile | undefined, asking: Asking): Promise<void> {
+    const { trust, askCloud, settings, folders } = this.options;
+    const byWorkspace = settings().modelFromWorkspace || profile?.origin.scope === 'workspace';
+    const key = fingerprint(['cloud', name, byWorkspace && folders]);
+    if (asking === 'never' || !(trust.has(key) || (await askCloud?.(name)))) {
+      fail(
+        'cloud-refused',
+        `Nothing was sent, since ${name} runs on Ollama's servers and you have not agreed to that.`,
+        'Choose a local model, or agree when asked.',
+      );
+    }
+    if (!trust.has(key)) await trust.add(key, `Send chats to the cloud model ${name}`).catch(() => undefined);
   }
 
   private async requireTrust(key: string, file: string, line: string, asking: Asking): Promise<void> {

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import type { StoredEvent, UserMessage } from '../protocol/events.ts';
+import { fail, formatProblem, toProblem } from '../protocol/problem.ts';
 import type { SetupCheck } from '../protocol/status.ts';
-import { ChatFile, chatPath, readChatFile } from './chat/chat-file.ts';
-import { Chat, type ChatServices } from './chat/chat.ts';
-import { ChatStore } from './chat/store.ts';
-import { closeUnfinished } from './chat/unfinished.ts';
+import { ChatFile } from './chat/chat-file.ts';
+import { Chat } from './chat/chat.ts';
+import type { ChatServices } from './chat/services.ts';
+import { ChatStore, storeNameOf } from './chat/store.ts';
 import { Warmer } from './chat/warmer.ts';
 import { rememberSecrets } from './config/find-secrets.ts';
-import { fingerprint } from './config/fingerprint.ts';
 import { findHome, userConfigFile, type Home } from './config/home.ts';
 import { loadConfig, type ConfigSources } from './config/load.ts';
 import { Marks } from './config/marks.ts';
@@ -17,7 +17,7 @@ import type { VariableContext } from './config/variables.ts';
 import { Supervisor } from './mcp/supervisor.ts';
 import type { SamplingRequest, ServerPrompts } from './mcp/types.ts';
 import { Models } from './models.ts';
-import { fail, formatProblem, toProblem } from '../protocol/problem.ts';
+import { PassingMarks } from './passing-marks.ts';
 import type { Settings } from './settings.ts';
 import { Setups, type ToolPreview } from './setups.ts';
 import { Workspace, type EditorFiles } from './workspace/workspace.ts';
@@ -74,9 +74,7 @@ export class Host {
     ));
     this.approvals = new Marks(path.join(home.data, 'approvals'));
     this.workspace = new Workspace({ folders, editor, allowPrivateHosts });
-    this.chats = new ChatStore(
-      path.join(home.data, 'chats', options.store ?? fingerprint(folders.slice(0, 1).map(comparablePath))),
-    );
+    this.chats = new ChatStore(path.join(home.data, 'chats', options.store ?? storeNameOf(folders)));
     const { askTrust, askCloud, askInput, editorVariable } = prompts;
     this.models = new Models({
       settings,
@@ -108,7 +106,8 @@ export class Host {
       roots: () => (settings().shareRoots ? folders : []),
       sample: prompts.askSampling && ((request, signal) => this.sample(request, signal)),
     });
-    this.setups = new Setups({ ...this, config, settings, patienceMs: options.patienceMs });
+    const { models, servers, workspace } = this;
+    this.setups = new Setups({ models, servers, workspace, config, settings, patienceMs: options.patienceMs });
     this.services = {
       modelName: async (wanted) => (await this.models.current(wanted, 'always')).name,
       setUp: (request) => this.setups.prepare(request),
@@ -151,20 +150,8 @@ export class Host {
 
   /** Opening writes nothing, since the chat may be running in another window. */
   async openChat(id: string): Promise<Chat> {
-    const file = chatPath(this.chats.folder, id);
-    const { events, damaged, size } = await readChatFile(file);
-    if (damaged) {
-      const message = `${damaged === 1 ? 'One record' : `${damaged} records`} of this chat could not be read.`;
-      events.push({
-        type: 'notice',
-        problem: { code: 'chat-damaged', message, remedy: 'All the rest is here, and the file is unchanged.', file },
-      });
-    }
-    return new Chat(
-      this.services,
-      closeUnfinished(events),
-      new ChatFile(this.chats.folder, this.services.redact, id, size),
-    );
+    const { events, size } = await this.chats.read(id);
+    return new Chat(this.services, events, new ChatFile(this.chats.folder, this.services.redact, id, size));
   }
 
   previewTools(text: string): Promise<ToolPreview> {
@@ -194,22 +181,4 @@ export class Host {
     const { model } = await this.models.open(undefined, 'always', signal);
     return { text: await (await import('./agent/sample.ts')).sample(model, request, signal), model: model.info.name };
   }
-}
-
-/** Sees the saved marks, but saves none. */
-class PassingMarks extends Marks {
-  private readonly passing = new Set<string>();
-
-  override has(key: string): boolean {
-    return this.passing.has(key) || super.has(key);
-  }
-
-  override async add(key: string): Promise<void> {
-    this.passing.add(key);
-  }
-}
-
-/** The editor and the terminal spell a Windows drive in different cases. */
-function comparablePath(folder: string): string {
-  return process.platform === 'win32' ? path.resolve(folder).toLowerCase() : path.resolve(folder);
 }

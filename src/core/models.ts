@@ -12,10 +12,9 @@ import type { ModelInfo } from './ollama/model-info.ts';
 import { Model } from './ollama/model.ts';
 import type { Embedding } from './tools/catalogue.ts';
 
-export interface ModelsOptions extends EndpointOptions {
+interface ModelsOptions extends EndpointOptions {
   config(): Promise<Config>;
   cacheFolder: string;
-  askCloud?(model: string): Promise<boolean>;
 }
 
 interface Choice {
@@ -23,8 +22,6 @@ interface Choice {
   info: ModelInfo;
   profile?: Profile;
 }
-
-type PreloadState = 'loading' | 'loaded' | 'skipped' | 'failed';
 
 const MOST_EMBEDDER_BYTES = 700e6;
 
@@ -90,34 +87,6 @@ export class Models {
     });
   }
 
-  /** Loads models in turn, each only while it fits beside the earlier ones on its machine. */
-  async preload(
-    names: string[],
-    onState: (name: string, state: PreloadState) => void,
-    signal: AbortSignal,
-  ): Promise<void> {
-    const taken = new Map<string, Map<string, number>>();
-    for (const name of names) {
-      try {
-        const { client, info } = await this.choose(name, 'never');
-        const beside = taken.get(client.endpoint.url) ?? new Map<string, number>();
-        const others = [...beside].reduce((sum, [other, bytes]) => sum + (other === info.name ? 0 : bytes), 0);
-        if (info.cloud || (others > 0 && others + info.bytes > memoryForModels())) {
-          onState(name, 'skipped');
-          continue;
-        }
-        onState(name, 'loading');
-        const { model } = await this.open(name, 'never', signal);
-        await client.complete(model.request({ messages: [] }), signal);
-        taken.set(client.endpoint.url, beside.set(info.name, (await model.residence())?.size ?? info.bytes));
-        onState(name, 'loaded');
-      } catch {
-        if (signal.aborted) return;
-        onState(name, 'failed');
-      }
-    }
-  }
-
   async setHeaders(headers: Record<string, string>): Promise<void> {
     await this.endpoints.setHeaders(await this.profileFor(undefined), headers);
   }
@@ -130,7 +99,7 @@ export class Models {
     onLoading?: (name: string) => void,
   ): Promise<{ model: Model; profile?: Profile }> {
     const { client, info, profile } = await this.choose(name, asking);
-    if (info.cloud) await this.requireCloudConsent(info.name, profile, asking);
+    if (info.cloud) await this.endpoints.requireCloudConsent(info.name, profile, asking);
     const { temperature, window, thinking = 'auto', options: given } = this.options.settings();
     const options = {
       ...profile?.options,
@@ -176,11 +145,8 @@ export class Models {
     return named ?? (provider && wanted ? { ...provider, name: wanted, model: wanted } : undefined);
   }
 
-  private wanted(name: string | undefined): string | undefined {
-    return (name || this.options.settings().model)?.trim().replace(/^ollama[/:]/, '') || undefined;
-  }
-
-  private async choose(name: string | undefined, asking: Asking): Promise<Choice> {
+  /** Finds the model without loading it. */
+  async choose(name: string | undefined, asking: Asking): Promise<Choice> {
     const profile = await this.profileFor(name);
     const client = await this.endpoints.client(profile, asking);
     const wanted = profile?.model ?? this.wanted(name);
@@ -192,18 +158,8 @@ export class Models {
     return { client, info, profile };
   }
 
-  private async requireCloudConsent(name: string, profile: Profile | undefined, asking: Asking): Promise<void> {
-    const { trust, askCloud, settings, folders } = this.options;
-    const byWorkspace = settings().modelFromWorkspace || profile?.origin.scope === 'workspace';
-    const key = fingerprint(['cloud', name, byWorkspace && folders]);
-    if (asking === 'never' || !(trust.has(key) || (await askCloud?.(name)))) {
-      fail(
-        'cloud-refused',
-        `Nothing was sent, since ${name} runs on Ollama's servers and you have not agreed to that.`,
-        'Choose a local model, or agree when asked.',
-      );
-    }
-    if (!trust.has(key)) await trust.add(key, `Send chats to the cloud model ${name}`).catch(() => undefined);
+  private wanted(name: string | undefined): string | undefined {
+    return (name || this.options.settings().model)?.trim().replace(/^ollama[/:]/, '') || undefined;
   }
 }
 

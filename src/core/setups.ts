@@ -2,7 +2,7 @@ import type { Problem } from '../protocol/problem.ts';
 import type { ServerStatus } from '../protocol/status.ts';
 import type { Setup } from './agent/context.ts';
 import { previewRequest } from './agent/warm.ts';
-import type { SetupRequest } from './chat/chat.ts';
+import type { SetupRequest } from './chat/services.ts';
 import type { Config } from './config/types.ts';
 import type { Supervisor } from './mcp/supervisor.ts';
 import type { ServerTools } from './mcp/types.ts';

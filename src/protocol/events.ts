@@ -54,7 +54,7 @@ export type Activity =
   | { kind: 'calling'; tool?: string };
 
 /** Never stored. The next `reply` replaces all deltas since the last one. */
-export type LiveEvent =
+type LiveEvent =
   | { type: 'text-delta'; text: string }
   | { type: 'thinking-delta'; text: string }
   /** The deltas since the last `reply` are void, because the step is being tried again. */

@@ -47,12 +47,13 @@ export interface Transcript {
 
 const TITLE_LENGTH = 60;
 
-export function emptyTranscript(): Transcript {
-  return { title: '', turns: [] };
+/** What a chat is called until it is renamed. */
+export function titleFrom(firstMessage: string): string {
+  return firstMessage.trim().replace(/\s+/g, ' ').slice(0, TITLE_LENGTH);
 }
 
 export function foldTranscript(events: Iterable<ChatEvent>): Transcript {
-  const transcript = emptyTranscript();
+  const transcript: Transcript = { title: '', turns: [] };
   for (const event of events) applyEvent(transcript, event);
   return transcript;
 }
@@ -61,7 +62,7 @@ export function foldTranscript(events: Iterable<ChatEvent>): Transcript {
 export function applyEvent(transcript: Transcript, event: ChatEvent): void {
   const { turns } = transcript;
   if (event.type === 'turn-started') {
-    transcript.title ||= event.message.text.trim().replace(/\s+/g, ' ').slice(0, TITLE_LENGTH);
+    transcript.title ||= titleFrom(event.message.text);
     turns.push({ id: event.turn, at: event.at, model: event.model, message: event.message, parts: [] });
   } else if (event.type === 'renamed') {
     transcript.title = event.title;

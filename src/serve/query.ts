@@ -2,7 +2,7 @@ import type { Chat, SendOptions } from '../core/chat/chat.ts';
 import { submit } from '../core/commands.ts';
 import { describeActivity } from '../protocol/events.ts';
 import { fail, ProblemError, toProblem } from '../protocol/problem.ts';
-import { answerOf, type Turn } from '../protocol/transcript.ts';
+import { answerOf, titleFrom, type Turn } from '../protocol/transcript.ts';
 import type { Service } from './service.ts';
 import type { Session } from './sessions.ts';
 
@@ -20,7 +20,6 @@ interface Query {
 
 /** The other commands would show or choose models that are not served. */
 const SERVED_COMMAND = /^\s*\/(fetch|readfile)(\s|$)/;
-const TITLE_LENGTH = 60;
 
 export async function queryModel(service: Service, query: Query, call: Call): Promise<object> {
   const { host, models, sessions } = service;
@@ -34,7 +33,7 @@ export async function queryModel(service: Service, query: Query, call: Call): Pr
   };
   if (query.sessionId) return sessions.use(query.sessionId, ask);
   if (!query.createSession) return ask(undefined, host.newChat([]));
-  const created = await sessions.create(await models.resolve(query.model), query.prompt.trim().slice(0, TITLE_LENGTH));
+  const created = await sessions.create(await models.resolve(query.model), titleFrom(query.prompt));
   return sessions.use(created.sessionId, ask);
 }
 

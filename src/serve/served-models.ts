@@ -3,10 +3,9 @@ import type { Config } from '../core/config/types.ts';
 import type { Host } from '../core/host.ts';
 import { fail, toProblem, type Problem } from '../protocol/problem.ts';
 import type { ModelSummary, ServerStatus } from '../protocol/status.ts';
+import { preload, type PreloadState } from './preload.ts';
 
-type LoadState = 'waiting' | 'loading' | 'loaded' | 'skipped' | 'failed';
-
-export interface ModelInfo extends Partial<ModelSummary> {
+interface ModelInfo extends Partial<ModelSummary> {
   name: string;
   /** The Ollama model behind the name. */
   model: string;
@@ -21,7 +20,7 @@ export interface ModelInfo extends Partial<ModelSummary> {
 
 /** The models that a client may reach: the config's profiles or, where it has none, the installed local models. */
 export class ServedModels {
-  private readonly loadStates = new Map<string, LoadState>();
+  private readonly loadStates = new Map<string, PreloadState>();
 
   constructor(
     private readonly host: Host,
@@ -78,8 +77,7 @@ export class ServedModels {
   /** The default comes first. With no profiles it is the only one: nobody asked for every installed model. */
   async preload(signal: AbortSignal): Promise<void> {
     const names = [...new Set([await this.resolve(), ...this.config.profiles.map(({ name }) => name)])];
-    for (const name of names) this.loadStates.set(name, 'waiting');
-    await this.host.models.preload(names, (name, state) => this.loadStates.set(name, state), signal);
+    await preload(this.host.models, names, (name, state) => this.loadStates.set(name, state), signal);
   }
 
   async loadingStatus(): Promise<object> {

@@ -1,21 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { Attachment, ChatEvent, StoredEvent, UserMessage } from '../../protocol/events.ts';
 import { fail, toProblem, type Problem } from '../../protocol/problem.ts';
-import type { AppliedEdit } from '../../protocol/tools.ts';
-import { applyEvent, foldTranscript, type Transcript, type Turn } from '../../protocol/transcript.ts';
-import { unlessAborted, type Setup, type TurnContext } from '../agent/context.ts';
+import type { Transcript, Turn } from '../../protocol/transcript.ts';
+import { unlessAborted, type TurnContext } from '../agent/context.ts';
 import { runTurn } from '../agent/loop.ts';
 import { withUsableTools } from '../agent/offer.ts';
 import { summarise } from '../agent/summarise.ts';
 import { readDraftAhead } from '../agent/warm.ts';
-import type { Marks } from '../config/marks.ts';
-import { foldHistory, type History } from '../prompt/history.ts';
 import { Approvals, type Approve } from '../tools/approval.ts';
 import { isSmallTalk } from '../tools/selection/small-talk.ts';
 import type { ChatFile } from './chat-file.ts';
+import { ChatLog } from './chat-log.ts';
 import { transcriptToMarkdown } from './markdown.ts';
 import { isStored } from './read-events.ts';
-import type { Warmer } from './warmer.ts';
+import type { ChatServices } from './services.ts';
 
 export interface SendOptions {
   model?: string;
@@ -28,51 +26,25 @@ export interface SendOptions {
   approve?: Approve;
 }
 
-export interface SetupRequest {
-  model?: string;
-  /** `warm` asks the user nothing and starts no server; `answer` needs no tools. */
-  purpose: 'turn' | 'answer' | 'warm';
-  signal: AbortSignal;
-  emit?(event: ChatEvent): void;
-}
-
-/** What a chat needs of its host. */
-export interface ChatServices {
-  modelName(wanted?: string): Promise<string>;
-  setUp(request: SetupRequest): Promise<Setup>;
-  undo(edits: AppliedEdit[]): Promise<void>;
-  redact(text: string): string;
-  log(line: string): void;
-  approvals: Marks;
-  warmer: Warmer;
-  /** Aborted when the host ends. */
-  closing: AbortSignal;
-}
-
-/** One conversation: its events, and the turns that add to them one after another. */
+/** One conversation: the turns that add to its log, one after another. */
 export class Chat {
   readonly transcript: Transcript;
-  private readonly listeners = new Set<(event: ChatEvent) => void>();
+  private readonly log: ChatLog;
   private readonly approvals: Approvals;
   private readonly memoryId = randomUUID();
-  private folded?: History;
   private queue: Promise<unknown> = Promise.resolve();
   private readonly running = new Set<AbortController>();
   private warmed = false;
-  private calls: number;
 
   /** Without a file the chat lives in memory only. */
   constructor(
     private readonly services: ChatServices,
-    private readonly events: StoredEvent[],
+    events: StoredEvent[],
     private readonly file?: ChatFile,
   ) {
-    this.transcript = foldTranscript(events);
+    this.log = new ChatLog(events, file);
+    this.transcript = this.log.transcript;
     this.approvals = new Approvals(services.approvals);
-    const ids = events.flatMap((event) =>
-      event.type === 'reply' ? event.calls.map(({ id }) => Number(id.slice(4)) || 0) : [],
-    );
-    this.calls = ids.reduce((highest, id) => Math.max(highest, id), 0);
   }
 
   get id(): string {
@@ -85,8 +57,7 @@ export class Chat {
 
   /** The listener hears each event after `transcript` has taken it. */
   subscribe(listener: (event: ChatEvent) => void): () => void {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
+    return this.log.subscribe(listener);
   }
 
   /** Never rejects: a failure is the turn's `problem`. What `answer` returns is the turn's `data`. */
@@ -100,7 +71,7 @@ export class Chat {
       const naming = unlessAborted(this.services.modelName(options.model), signal);
       const model = await naming.catch(() => options.model ?? '');
       const sent = options.unattended ? { ...message, authored: false } : message;
-      this.emit({ type: 'turn-started', turn: randomUUID(), at: new Date().toISOString(), model, message: sent });
+      this.log.emit({ type: 'turn-started', turn: randomUUID(), at: new Date().toISOString(), model, message: sent });
       const ms = (): number => Math.round(performance.now() - started);
       try {
         await naming;
@@ -109,12 +80,12 @@ export class Chat {
           if (toProblem(error).code === 'window-full') context.model.forgetLimits();
           throw error;
         });
-        this.emit({ type: 'turn-ended', outcome: 'answered', ms: ms(), data });
+        this.log.emit({ type: 'turn-ended', outcome: 'answered', ms: ms(), data });
         if (this.warmed) this.warm('', { model });
       } catch (error) {
-        this.keepPartialReply();
-        if (signal.aborted) this.emit({ type: 'turn-ended', outcome: 'stopped', ms: ms() });
-        else this.emit({ type: 'turn-ended', outcome: 'failed', ms: ms(), problem: this.explain(error) });
+        this.log.keepPartialReply();
+        if (signal.aborted) this.log.emit({ type: 'turn-ended', outcome: 'stopped', ms: ms() });
+        else this.log.emit({ type: 'turn-ended', outcome: 'failed', ms: ms(), problem: this.explain(error) });
       }
       return this.transcript.turns.at(-1) as Turn;
     });
@@ -124,15 +95,15 @@ export class Chat {
   compact(options: SendOptions = {}): Promise<string> {
     return this.enqueue(options.signal, async (signal) => {
       const last =
-        this.history().entries.at(-1) ??
+        this.log.history().entries.at(-1) ??
         fail('nothing-to-compact', 'There is nothing to summarise yet.', 'Ask something first.');
       const context = await this.context(options, signal);
       // No turn is running, so there is none to show progress in.
-      const emit = (event: ChatEvent): void => (isStored(event) ? this.emit(event) : undefined);
+      const emit = (event: ChatEvent): void => (isStored(event) ? this.log.emit(event) : undefined);
       if (!(await summarise({ ...context, emit }, last.turn))) {
         fail('no-summary', 'The model did not write a summary.', 'Try again, or start a new chat.');
       }
-      return this.history().summary;
+      return this.log.history().summary;
     });
   }
 
@@ -148,23 +119,23 @@ export class Chat {
     const text = isSmallTalk(draft) || draft.startsWith('/') ? '' : draft;
     this.services.warmer.wish(async (signal) => {
       const setup = await this.services.setUp({ model, purpose: 'warm', signal });
-      await readDraftAhead(setup, this.events, { text, attachments }, signal);
+      await readDraftAhead(setup, this.log.events, { text, attachments }, signal);
     });
   }
 
   rewind(turn: string): void {
     if (this.busy) fail('chat-busy', 'The model is still answering.', 'Stop it first.');
-    this.emit({ type: 'rewound', turn });
+    this.log.emit({ type: 'rewound', turn });
   }
 
   rename(title: string): void {
-    this.emit({ type: 'renamed', title });
+    this.log.emit({ type: 'renamed', title });
   }
 
   async undoEdits(turn: string): Promise<void> {
     const parts = this.transcript.turns.find(({ id }) => id === turn)?.parts ?? [];
     await this.services.undo(parts.flatMap((part) => (part.kind === 'call' && part.output?.edit) || []));
-    this.emit({ type: 'edits-undone', turn });
+    this.log.emit({ type: 'edits-undone', turn });
   }
 
   toMarkdown(): string {
@@ -185,7 +156,7 @@ export class Chat {
   private async context(options: SendOptions, signal: AbortSignal): Promise<TurnContext> {
     // Work that outlives Stop must not write into a later turn.
     const emit = (event: ChatEvent): void =>
-      signal.aborted && event.type !== 'call-ended' ? undefined : this.emit(event);
+      signal.aborted && event.type !== 'call-ended' ? undefined : this.log.emit(event);
     const purpose = options.noTools ? 'answer' : 'turn';
     const setup = await unlessAborted(this.services.setUp({ model: options.model, purpose, signal, emit }), signal);
     return {
@@ -193,22 +164,11 @@ export class Chat {
       ...setup,
       emit,
       signal,
-      history: () => withUsableTools(this.history(), setup),
+      history: () => withUsableTools(this.log.history(), setup),
       approvals: this.approvals,
-      // Nine letters and digits: Mistral's templates take no other id.
-      nextCallId: () => `call${String(++this.calls).padStart(5, '0')}`,
+      nextCallId: () => this.log.nextCallId(),
       redact: this.services.redact,
     };
-  }
-
-  private history(): History {
-    return (this.folded ??= foldHistory(this.events));
-  }
-
-  private keepPartialReply(): void {
-    const last = this.transcript.turns.at(-1)?.parts.at(-1);
-    if (last?.kind === 'reply' && last.streaming)
-      this.emit({ type: 'reply', text: last.text, thinking: last.thinking, calls: [] });
   }
 
   private explain(error: unknown): Problem {
@@ -216,19 +176,5 @@ export class Chat {
     if (problem.code === 'unexpected' && error instanceof Error) this.services.log(error.stack ?? error.message);
     const { redact } = this.services;
     return { ...problem, message: redact(problem.message), detail: problem.detail && redact(problem.detail) };
-  }
-
-  private emit(event: ChatEvent): void {
-    const last = this.transcript.turns.at(-1)?.parts.at(-1);
-    if (event.type === 'reply-discarded' && !(last?.kind === 'reply' && last.streaming)) return;
-    let trouble: Problem | undefined;
-    if (isStored(event)) {
-      this.events.push(event);
-      this.folded = undefined;
-      trouble = this.file?.append(event, this.events);
-    }
-    applyEvent(this.transcript, event);
-    for (const listener of this.listeners) listener(event);
-    if (trouble) this.emit({ type: 'notice', problem: trouble });
   }
 }

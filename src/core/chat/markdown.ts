@@ -20,6 +20,11 @@ export function code(text: string): string {
   return ticks + pad + text.replace(/\s+/g, ' ') + pad + ticks;
 }
 
+/** One line in which nothing is Markdown. */
+export function escaped(plain: string): string {
+  return plain.replace(/[\\`*_[\]<>!]/g, '\\$&').replace(/\s+/g, ' ');
+}
+
 function partToMarkdown(part: Part): string {
   if (part.kind === 'reply') return part.text;
   if (part.kind === 'notice') return quote(formatProblem(part.problem));

@@ -1,14 +1,25 @@
 import { readdir, rm, stat } from 'node:fs/promises';
-import { toProblem } from '../../protocol/problem.ts';
+import path from 'node:path';
+import type { StoredEvent } from '../../protocol/events.ts';
+import { fail, messageOf, toProblem } from '../../protocol/problem.ts';
 import type { ChatSummary } from '../../protocol/status.ts';
 import { answerOf, foldTranscript } from '../../protocol/transcript.ts';
+import { fingerprint } from '../config/fingerprint.ts';
 import { isMissing } from '../config/private-file.ts';
 import { chatPath, noSuchChat, readChatFile } from './chat-file.ts';
+import { closeUnfinished } from './unfinished.ts';
 
 interface Indexed extends ChatSummary {
   size: number;
   /** The title, questions and answers, in lower case. */
   words: string;
+}
+
+/** A workspace's chats go by its first folder. */
+export function storeNameOf(folders: string[]): string {
+  const first = folders.slice(0, 1).map((folder) => path.resolve(folder));
+  // The editor and the terminal spell a Windows drive in different cases.
+  return fingerprint(process.platform === 'win32' ? first.map((folder) => folder.toLowerCase()) : first);
 }
 
 /** The saved chats of one workspace. */
@@ -35,11 +46,27 @@ export class ChatStore {
     return (await this.files())[0]?.id;
   }
 
+  /** The intact events, with a notice of any that are not, and an end to each turn and call. */
+  async read(id: string): Promise<{ events: StoredEvent[]; size: number }> {
+    const file = chatPath(this.folder, id);
+    const { events, damaged, size } = await readChatFile(file);
+    if (damaged) {
+      const message = `${damaged === 1 ? 'One record' : `${damaged} records`} of this chat could not be read.`;
+      events.push({
+        type: 'notice',
+        problem: { code: 'chat-damaged', message, remedy: 'All the rest is here, and the file is unchanged.', file },
+      });
+    }
+    return { events: closeUnfinished(events), size };
+  }
+
   async delete(id: string): Promise<void> {
     this.index.delete(id);
-    await rm(chatPath(this.folder, id)).catch((error: unknown) => {
+    const file = chatPath(this.folder, id);
+    await rm(file).catch((error: unknown) => {
       if (isMissing(error)) noSuchChat();
-      throw error;
+      const more = { file, detail: messageOf(error) };
+      fail('write-failed', 'Pannier could not delete this chat.', 'Check that its folder is writable.', more);
     });
   }
 

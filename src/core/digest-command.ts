@@ -1,0 +1,56 @@
+import type { Attachment } from '../protocol/events.ts';
+import { fail } from '../protocol/problem.ts';
+import { runDigest } from './agent/digest.ts';
+import type { SendOptions } from './chat/chat.ts';
+import type { CommandResult, Invocation } from './command.ts';
+import type { Host } from './host.ts';
+import { Approvals } from './tools/approval.ts';
+
+// More than any window holds.
+const MOST_DIGEST_CHARS = 500_000;
+
+/** `/fetch URL` and `/readfile PATH`. */
+export async function digest(
+  { host, chat, message, argument, options }: Invocation,
+  kind: 'url' | 'path',
+): Promise<CommandResult> {
+  const target = argument.replace(/^(["'])(.*)\1$/, '$2');
+  if (!target)
+    fail(
+      'command-argument',
+      `This command needs a ${kind === 'url' ? 'web address' : 'path'}.`,
+      'Write it after the command.',
+    );
+  const signal = options.signal ?? new AbortController().signal;
+  const attach = (): Promise<Attachment> =>
+    kind === 'url' ? host.workspace.attachPage(target, signal) : host.workspace.attach(target);
+  const attachment = await (options.unattended ? readAsTool(host, kind, target, signal, options.approve) : attach());
+  return {
+    kind: 'turn',
+    turn: await chat.send({ text: message.text, attachments: [attachment] }, { ...options, noTools: true }, runDigest),
+  };
+}
+
+/** What a bot passes on is not the user's own word, so it has to pass the checks that a model's call would. */
+async function readAsTool(
+  host: Host,
+  kind: 'url' | 'path',
+  target: string,
+  signal: AbortSignal,
+  approve: SendOptions['approve'],
+): Promise<Attachment> {
+  const call = { id: 'command', name: kind === 'url' ? 'fetch_url' : 'read_file', arguments: { [kind]: target } };
+  const tool =
+    host.workspace.tools.find(({ name }) => name === call.name) ??
+    fail('no-folder', 'There is no folder to read from.', 'Open one, or pass --root.');
+  const prepared = await tool.prepare(call.arguments, { signal, userTexts: [], maxChars: MOST_DIGEST_CHARS });
+  if (prepared.approval && !(await new Approvals(host.approvals).allows(call, prepared.approval, approve, signal))) {
+    fail(
+      'call-denied',
+      `${prepared.approval.reason} It was not allowed.`,
+      `Allow ${call.name} beforehand, if that is what you want.`,
+    );
+  }
+  const { text, images } = await prepared.run();
+  return { label: target, text: host.redactor.redact(text), image: images?.[0] };
+}
