@@ -5,7 +5,7 @@ import { toProblem } from '../protocol/problem.ts';
 import { exchange, succeeded } from './exchange.ts';
 import type { Keyboard } from './keyboard.ts';
 import { oneLine, printable } from './printable.ts';
-import { connect, describeState } from './reports.ts';
+import { connect, describeState, warnOfServers } from './reports.ts';
 import { firstChat, type Terminal } from './terminal.ts';
 
 const WARM_AFTER_MS = 400;
@@ -17,22 +17,16 @@ export async function chatInteractively(terminal: Terminal): Promise<number> {
   let failed = false;
   await greet(terminal, chat);
   for await (const line of keyboard ? typedMessages(keyboard, () => chat) : pipedMessages(lifetime.signal)) {
-    const text = line.trim().replace(/^(tools|servers|exit|quit)$/i, (word) => `/${word.toLowerCase()}`);
-    if (text === '/exit' || text === '/quit' || lifetime.signal.aborted) break;
+    const text = line.trim().replace(/^(tools|servers|exit|quit)$/i, '/$&');
+    if (/^\/(exit|quit)$/i.test(text) || lifetime.signal.aborted) break;
     if (!text) continue;
-    if (text === '/history') {
-      screen.print(chat.toMarkdown());
-      continue;
-    }
     const turn = new AbortController();
     if (keyboard) lifetime.onInterrupt = () => turn.abort();
     try {
       const sending = { ...terminal.sending, signal: AbortSignal.any([turn.signal, lifetime.signal]) };
       const result = await exchange({ ...terminal, sending }, chat, { text });
       failed ||= !succeeded(result);
-      if (text === '/help' && !terminal.options.json) {
-        screen.print('- `/history`: Print this chat\n- `/exit`, `/quit`: End it');
-      } else if (result.kind === 'clear') {
+      if (result.kind === 'clear') {
         chat = host.newChat();
         screen.progress('This is a new chat.');
       } else if (result.kind === 'model') {
@@ -63,6 +57,7 @@ async function greet(terminal: Terminal, chat: Chat): Promise<void> {
     const tools = `${names.length} ${names.length === 1 ? 'tool' : 'tools'}: ${oneLine(names.join(', '), 300)}`;
     screen.progress(`  ${server.name}: ${names.length > 0 ? tools : describeState(server)}`);
   }
+  warnOfServers(terminal, servers);
   const { title, turns } = chat.transcript;
   if (turns.length > 0) screen.progress(`Going on with "${title}".`);
   if (!keyboard) return;

@@ -4,10 +4,20 @@ import { exchange, succeeded } from './exchange.ts';
 import { readPipedInput } from './piped-input.ts';
 import { firstChat, type Terminal } from './terminal.ts';
 
+/** These change only what comes next in a chat, and with `-p` nothing does. */
+const CHAT_ONLY: [command: RegExp, remedy: string][] = [
+  [/^\/clear(\s|$)/i, 'Leave out --continue to start a new chat.'],
+  [/^\/model\s+\S/i, 'Pass --model NAME, and add --save-config to keep it.'],
+  [/^\/(exit|quit)$/i, 'Give -p a question: it ends by itself.'],
+];
+
 /** `pannier -p`. */
 export async function answerOnce(terminal: Terminal, prompt: string): Promise<number> {
   const [message, chat] = await Promise.all([readMessage(terminal, prompt), firstChat(terminal)]);
-  if (!message.text.trim()) fail('empty-prompt', 'The prompt is empty.', 'Give -p a question.');
+  const text = message.text.trim();
+  if (!text) fail('empty-prompt', 'The prompt is empty.', 'Give -p a question.');
+  const remedy = CHAT_ONLY.find(([command]) => command.test(text))?.[1];
+  if (remedy) fail('chat-only-command', 'That command works only in an interactive chat.', remedy);
   return succeeded(await exchange(terminal, chat, message)) ? 0 : 1;
 }
 

@@ -35,12 +35,13 @@ export interface Options {
   preload?: boolean;
 }
 
-export interface Invocation {
+interface Invocation {
   command: 'chat' | 'tools' | 'servers' | 'doctor' | 'serve';
   options: Options;
 }
 
 const USAGE_ERROR = 2;
+const CHAT_FLAGS = ['prompt', 'continue'];
 
 function numberIn(least: number, most: number, whole = false): (text: string) => number {
   return (text) => {
@@ -53,6 +54,7 @@ function numberIn(least: number, most: number, whole = false): (text: string) =>
 
 const count = (least: number): ((text: string) => number) => numberIn(least, Infinity, true);
 const list = (text: string, earlier: string[] = []): string[] => [...earlier, ...text.split(',')];
+const names = (text: string, earlier?: string[]): string[] => list(text, earlier).map((name) => name.trim());
 
 function defineOptions(program: Command): void {
   program
@@ -79,7 +81,7 @@ function defineOptions(program: Command): void {
     .option('--stop-sequences <list>', 'texts that end a reply, with commas between', list)
     .optionsGroup('Consent:')
     .option('--yes', 'approve tool calls')
-    .option('--allow <tool>', 'approve calls to this tool; may be repeated', list)
+    .option('--allow <tool>', 'approve calls to this tool; may be repeated', names)
     .option('--trust', 'approve config found in this folder, for this run')
     .option('--unattended', 'the text is from a stranger: naming a file or an address is not consent')
     .option('--allow-private-hosts', 'let pages be fetched from private addresses')
@@ -104,6 +106,8 @@ export function parseArguments(argv: string[]): Invocation {
   let invocation: Invocation | undefined;
   const choose = (command: Invocation['command']) => (_: unknown, parsed: Command) => {
     const { ollamaModel, providerUrl, ...options } = parsed.optsWithGlobals();
+    const stray = command !== 'chat' && CHAT_FLAGS.find((flag) => flag in options);
+    if (stray) parsed.error(`error: option '--${stray}' is for a chat, and does nothing with '${command}'`);
     invocation = { command, options: { model: ollamaModel, ollamaUrl: providerUrl, ...options } };
   };
   const program = new Command('pannier')

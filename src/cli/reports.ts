@@ -1,4 +1,4 @@
-import { problemOf } from '../core/setups.ts';
+import { problemsOf } from '../core/server-problems.ts';
 import { formatProblem } from '../protocol/problem.ts';
 import type { ServerStatus, SetupCheck } from '../protocol/status.ts';
 import { oneLine } from './printable.ts';
@@ -6,7 +6,7 @@ import type { Terminal } from './terminal.ts';
 
 /** Learns every server's tools, starting only those with no cached list, and shows what is wrong with the config. */
 export async function connect({ host, screen, lifetime }: Terminal): Promise<ServerStatus[]> {
-  for (const problem of (await host.config()).problems) screen.problem(problem, 'yellow');
+  for (const problem of (await host.config()).problems) screen.warnAhead(problem);
   const profile = (await host.models.profileFor(undefined))?.name;
   screen.status('Getting tools ready');
   await host.servers.listTools({ profile, start: true, signal: lifetime.signal });
@@ -14,10 +14,14 @@ export async function connect({ host, screen, lifetime }: Terminal): Promise<Ser
   return host.servers.statuses().filter((server) => !server.profile || server.profile === profile);
 }
 
+export function warnOfServers({ screen }: Terminal, servers: ServerStatus[]): void {
+  for (const problem of servers.flatMap(problemsOf)) screen.warnAhead(problem);
+}
+
 export function describeState({ enabled, state }: ServerStatus): string {
   if (!enabled) return 'switched off';
-  if (state.kind === 'failed') return `failed. ${state.problem.message} ${state.problem.remedy}`;
-  return { untrusted: 'not trusted', stopped: 'starts on first use', starting: 'starting', ready: 'ready' }[state.kind];
+  if (state.kind === 'untrusted') return 'not trusted';
+  return state.kind === 'stopped' ? 'starts on first use' : state.kind;
 }
 
 async function exitCode({ host }: Terminal, servers: ServerStatus[]): Promise<number> {
@@ -46,8 +50,10 @@ export async function reportServers(terminal: Terminal): Promise<number> {
     for (const server of servers) {
       const { id, state, profile, summary, file, line, tools, prompts, resources } = server;
       const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
+      const cause =
+        server.enabled && state.kind === 'failed' ? `. ${state.problem.message} ${state.problem.remedy}` : '';
       screen.table(
-        `${id}${profile ? ` (profile ${profile})` : ''}: ${describeState(server)}`,
+        `${id}${profile ? ` (profile ${profile})` : ''}: ${describeState(server)}${cause}`,
         [
           ['runs', summary],
           ['from', line ? `${file}:${line}` : file],
@@ -66,7 +72,7 @@ export async function reportServers(terminal: Terminal): Promise<number> {
 export async function reportTools(terminal: Terminal): Promise<number> {
   const { host, screen, options } = terminal;
   const servers = await connect(terminal);
-  for (const problem of servers.filter(({ enabled }) => enabled).flatMap(problemOf)) screen.problem(problem, 'yellow');
+  warnOfServers(terminal, servers);
   if (options.for !== undefined) {
     const preview = await host.previewTools(options.for);
     const { tools, totalTools, promptTokens } = preview;

@@ -13,6 +13,7 @@ export class Screen {
   private ticker: NodeJS.Timeout | undefined;
   private lastStatus: string | undefined;
   private postponed: (() => void)[] | undefined;
+  private readonly warnedAhead = new Set<string>();
 
   constructor(private readonly quiet = false) {}
 
@@ -59,6 +60,16 @@ export class Screen {
   problem({ detail, ...problem }: Problem, style: Style = 'red'): void {
     this.note(formatProblem(problem), style);
     if (detail) this.note(detail.replace(/^/gm, '  '), 'dim');
+  }
+
+  /** For a problem of the setup, which the first turn will bring up again. */
+  warnAhead(problem: Problem): void {
+    this.warnedAhead.add(formatProblem(problem));
+    this.problem(problem, 'yellow');
+  }
+
+  warn(problem: Problem): void {
+    if (!this.warnedAhead.delete(formatProblem(problem))) this.problem(problem, 'yellow');
   }
 
   /** Waits while a question is open, so that nothing comes between the question and its answer. */

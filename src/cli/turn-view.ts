@@ -48,14 +48,12 @@ export class TurnView {
         return screen.progress(`${ok ? '✓' : '✗'} ${name} ${OUTCOMES[event.outcome]}${detail}`, ok ? 'dim' : 'yellow');
       }
       case 'notice':
-        return screen.problem(event.problem, 'yellow');
+        return screen.warn(event.problem);
     }
   }
 
   finish(turn: Turn): void {
     const { screen } = this;
-    this.calls.clear();
-    this.streamed = '';
     screen.clearStatus();
     screen.endAnswer();
     if (this.mode === 'final' && turn.outcome === 'answered') screen.print(answerOf(turn));

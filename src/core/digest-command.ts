@@ -1,5 +1,5 @@
 import type { Attachment } from '../protocol/events.ts';
-import { fail } from '../protocol/problem.ts';
+import { fail, ProblemError } from '../protocol/problem.ts';
 import { runDigest } from './agent/digest.ts';
 import type { SendOptions } from './chat/chat.ts';
 import type { CommandResult, Invocation } from './command.ts';
@@ -8,6 +8,14 @@ import { Approvals } from './tools/approval.ts';
 
 // More than any window holds.
 const MOST_DIGEST_CHARS = 500_000;
+
+/** The built-in tools word their remedies for the model, and name tools that a person cannot call. */
+const REWORDINGS: [forModel: RegExp, forPerson: string][] = [
+  [/^Call fetch_url with (\S+) .*/, 'Use /fetch $1 to read it.'],
+  [/^Call fetch_url .*/, 'Use /fetch for it.'],
+  [/^Call \w+_files? .*/, 'Check the path.'],
+  [/, or another tool .*/, '.'],
+];
 
 /** `/fetch URL` and `/readfile PATH`. */
 export async function digest(
@@ -24,11 +32,18 @@ export async function digest(
   const signal = options.signal ?? new AbortController().signal;
   const attach = (): Promise<Attachment> =>
     kind === 'url' ? host.workspace.attachPage(target, signal) : host.workspace.attach(target);
-  const attachment = await (options.unattended ? readAsTool(host, kind, target, signal, options.approve) : attach());
+  const reading = options.unattended ? readAsTool(host, kind, target, signal, options.approve) : attach();
+  const attachment = await reading.catch(rewordForPerson);
   return {
     kind: 'turn',
     turn: await chat.send({ text: message.text, attachments: [attachment] }, { ...options, noTools: true }, runDigest),
   };
+}
+
+function rewordForPerson(error: unknown): never {
+  if (!(error instanceof ProblemError)) throw error;
+  const remedy = REWORDINGS.reduce((text, [from, to]) => text.replace(from, to), error.problem.remedy);
+  throw new ProblemError({ ...error.problem, remedy });
 }
 
 /** What a bot passes on is not the user's own word, so it has to pass the checks that a model's call would. */
@@ -45,11 +60,10 @@ async function readAsTool(
     fail('no-folder', 'There is no folder to read from.', 'Open one, or pass --root.');
   const prepared = await tool.prepare(call.arguments, { signal, userTexts: [], maxChars: MOST_DIGEST_CHARS });
   if (prepared.approval && !(await new Approvals(host.approvals).allows(call, prepared.approval, approve, signal))) {
-    fail(
-      'call-denied',
-      `${prepared.approval.reason} It was not allowed.`,
-      `Allow ${call.name} beforehand, if that is what you want.`,
-    );
+    const remedy = prepared.approval.scope
+      ? `Allow ${call.name} beforehand, if that is what you want.`
+      : 'Only a person can allow that, each time.';
+    fail('call-denied', `${prepared.approval.reason} It was not allowed.`, remedy);
   }
   const { text, images } = await prepared.run();
   return { label: target, text: host.redactor.redact(text), image: images?.[0] };

@@ -3,7 +3,7 @@ import type { SetupCheck } from '../protocol/status.ts';
 import { Chat } from './chat/chat.ts';
 import type { ChatServices } from './chat/services.ts';
 import type { Host } from './host.ts';
-import { problemOf } from './setups.ts';
+import { problemsOf } from './server-problems.ts';
 import { Catalogue } from './tools/catalogue.ts';
 import type { BuiltinTool } from './workspace/tool.ts';
 
@@ -41,7 +41,7 @@ export async function* checkSetup(
   for (const problem of (await host.reloadConfig()).problems) yield { title: 'Config', problem };
   await host.servers.startAll((await host.models.profileFor(model))?.name);
   for (const server of host.servers.statuses()) {
-    const [problem] = server.enabled ? problemOf(server) : [];
+    const [problem] = problemsOf(server);
     const found =
       server.state.kind === 'ready' ? `${server.tools.length} tools` : server.enabled ? 'not started' : 'switched off';
     yield { title: `Server ${server.id}`, ...(problem ? { problem } : { found }) };

@@ -109,7 +109,10 @@ export class Host {
     const { models, servers, workspace } = this;
     this.setups = new Setups({ models, servers, workspace, config, settings, patienceMs: options.patienceMs });
     this.services = {
-      modelName: async (wanted) => (await this.models.current(wanted, 'always')).name,
+      modelName: async (wanted) => {
+        const { profile, info } = await models.choose(wanted, 'always');
+        return (profile ?? info).name;
+      },
       setUp: (request) => this.setups.prepare(request),
       undo: (edits) => this.workspace.undo(edits),
       redact: (text) => redactor.redact(text),
@@ -178,7 +181,8 @@ export class Host {
     if (!(await this.options.prompts.askSampling?.(request))) {
       fail('sampling-denied', 'The user did not allow this use of the model.', 'Go on without it.');
     }
-    const { model } = await this.models.open(undefined, 'always', signal);
+    const { profile } = (await this.config()).servers.find(({ id }) => id === request.server) ?? {};
+    const { model } = await this.models.open(profile, 'always', signal);
     return { text: await (await import('./agent/sample.ts')).sample(model, request, signal), model: model.info.name };
   }
 }

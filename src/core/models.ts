@@ -10,6 +10,7 @@ import { chooseModel, chooseWindow, memoryForModels, suggestModel } from './olla
 import { ModelLibrary } from './ollama/library.ts';
 import type { ModelInfo } from './ollama/model-info.ts';
 import { Model } from './ollama/model.ts';
+import type { LoadedModel } from './ollama/wire.ts';
 import type { Embedding } from './tools/catalogue.ts';
 
 interface ModelsOptions extends EndpointOptions {
@@ -42,21 +43,23 @@ export class Models {
     const named = profiles.map(async (profile): Promise<ModelSummary> => {
       const unknown = { tools: false, vision: false, thinking: false, loaded: false, cloud: false };
       const { name, model: profileOf, description } = profile;
-      return this.choose(name, 'never').then(summarise, () => ({ name, profileOf, description, ...unknown }));
+      return this.current(name, 'never').catch(() => ({ name, profileOf, description, ...unknown }));
     });
     const installed = async (): Promise<ModelSummary[]> => {
       const client = await this.endpoints.client(undefined, 'once');
       const infos = (await this.library.all(client)).filter(
         ({ name, chat }) => chat && !profiles.some((profile) => profile.name === name),
       );
-      return Promise.all(infos.map((info) => summarise({ client, info })));
+      const loaded = await client.loaded();
+      return infos.map((info) => summarise({ info }, loaded));
     };
     const rest = await installed().catch((error: unknown) => (profiles.length ? [] : Promise.reject(error as Error)));
     return [...(await Promise.all(named)), ...rest];
   }
 
   async current(name?: string, asking: Asking = 'once'): Promise<ModelSummary> {
-    return summarise(await this.choose(name, asking));
+    const choice = await this.choose(name, asking);
+    return summarise(choice, await choice.client.loaded());
   }
 
   async describeOllama(name?: string): Promise<string> {
@@ -163,9 +166,9 @@ export class Models {
   }
 }
 
-async function summarise({ client, info, profile }: Choice): Promise<ModelSummary> {
+function summarise({ info, profile }: Omit<Choice, 'client'>, inMemory: LoadedModel[]): ModelSummary {
   const { bytes, parameters, tools, vision, thinking, cloud } = info;
-  const loaded = (await client.loaded()).some(({ name }) => name === info.name);
+  const loaded = inMemory.some(({ name }) => name === info.name);
   const named = profile
     ? { name: profile.name, profileOf: info.name, description: profile.description }
     : { name: info.name };

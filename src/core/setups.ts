@@ -1,5 +1,4 @@
 import type { Problem } from '../protocol/problem.ts';
-import type { ServerStatus } from '../protocol/status.ts';
 import type { Setup } from './agent/context.ts';
 import { previewRequest } from './agent/warm.ts';
 import type { SetupRequest } from './chat/services.ts';
@@ -11,6 +10,7 @@ import { OllamaClient } from './ollama/client.ts';
 import { parseEndpoint } from './ollama/address.ts';
 import { readModelInfo } from './ollama/model-info.ts';
 import { Model, promptTokens } from './ollama/model.ts';
+import { problemsOf } from './server-problems.ts';
 import type { Settings } from './settings.ts';
 import { Catalogue, costOf, type Embedding } from './tools/catalogue.ts';
 import { lowerTool } from './tools/schema/lower.ts';
@@ -52,10 +52,8 @@ export class Setups {
       purpose === 'answer' ? [] : servers.listTools({ profile, start: purpose === 'turn', signal }),
     ]);
     if (purpose === 'turn') {
-      const statuses = servers
-        .statuses()
-        .filter((server) => server.enabled && (!server.profile || server.profile === profile));
-      for (const problem of this.fresh([...(await config()).problems, ...statuses.flatMap(problemOf)]))
+      const statuses = servers.statuses().filter((server) => !server.profile || server.profile === profile);
+      for (const problem of this.fresh([...(await config()).problems, ...statuses.flatMap(problemsOf)]))
         emit?.({ type: 'notice', problem });
     }
     if (purpose === 'answer') return this.assemble(model, new Catalogue({ tools: [], folders: [] }, [], servers));
@@ -129,28 +127,4 @@ export class Setups {
     for (const problem of problems) this.reported.add(JSON.stringify(problem));
     return fresh;
   }
-}
-
-export function problemOf({ name, state, file, line, tools }: ServerStatus): Problem[] {
-  if (state.kind === 'failed') return [state.problem];
-  if (state.kind === 'untrusted') {
-    const remedy = 'Run "Connect MCP servers" in the editor, or pass --trust in the terminal.';
-    return [
-      {
-        code: 'server-untrusted',
-        message: `The server ${name} was not started, since you have not approved it.`,
-        remedy,
-        file,
-        line,
-      },
-    ];
-  }
-  if (state.kind !== 'starting' || tools.length) return [];
-  return [
-    {
-      code: 'server-starting',
-      message: `The server ${name} is still starting, so its tools are missing.`,
-      remedy: 'Ask again in a moment.',
-    },
-  ];
 }

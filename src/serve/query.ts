@@ -4,7 +4,6 @@ import { describeActivity } from '../protocol/events.ts';
 import { fail, ProblemError, toProblem } from '../protocol/problem.ts';
 import { answerOf, titleFrom, type Turn } from '../protocol/transcript.ts';
 import type { Service } from './service.ts';
-import type { Session } from './sessions.ts';
 
 export interface Call {
   signal: AbortSignal;
@@ -19,22 +18,27 @@ interface Query {
 }
 
 /** The other commands would show or choose models that are not served. */
-const SERVED_COMMAND = /^\s*\/(fetch|readfile)(\s|$)/;
+const SERVED_COMMAND = /^\s*\/(fetch|readfile)(\s|$)/i;
 
 export async function queryModel(service: Service, query: Query, call: Call): Promise<object> {
   const { host, models, sessions } = service;
   const started = Date.now();
-  const ask = async (session: Session | undefined, chat: Chat): Promise<object> => {
+  const ask = async (chat: Chat, sessionModel?: string): Promise<object> => {
     call.signal.throwIfAborted();
-    const model = await models.resolve(query.model || session?.modelName);
+    const model = await models.resolve(query.model || sessionModel);
     const turn = await answer(service, chat, query.prompt, call, { model });
     // The chat's id changes when another server wrote to the session meanwhile, and it went on as a copy.
-    return { ...describeTurn(turn), model, sessionId: session && chat.id, responseTimeMs: Date.now() - started };
+    const sessionId = query.sessionId || query.createSession ? chat.id : undefined;
+    return { ...describeTurn(turn), model, sessionId, responseTimeMs: Date.now() - started };
   };
   if (query.sessionId) return sessions.use(query.sessionId, ask);
-  if (!query.createSession) return ask(undefined, host.newChat([]));
+  if (!query.createSession) return ask(host.newChat([]));
   const created = await sessions.create(await models.resolve(query.model), titleFrom(query.prompt));
-  return sessions.use(created.sessionId, ask);
+  return sessions.use(created.sessionId, ask).catch(async (error: unknown) => {
+    // A failed or cancelled query gives the client no id, so it could neither go on with the session nor delete it.
+    await sessions.delete([created]).catch(() => undefined);
+    throw error;
+  });
 }
 
 function describeTurn(turn: Turn): object {

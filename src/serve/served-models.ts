@@ -35,23 +35,25 @@ export class ServedModels {
 
   /** The served name for what a client wrote, or for the default. */
   async resolve(written?: string): Promise<string> {
-    const { profiles, defaultProfile } = this.config;
-    const wanted =
-      written || this.chosenDefault || defaultProfile || profiles[0]?.name || (await this.host.models.current()).name;
+    const wanted = written || this.chosenDefault || (await this.host.models.current()).name;
     const names = await this.names();
     const bare = wanted.replace(/^ollama[/:]/, '');
-    const behind = profiles.find(({ model }) => model === bare)?.name;
-    const name = [wanted, bare, `${bare}:latest`, behind].find((one) => one !== undefined && names.includes(one));
+    const behind = this.config.profiles.find(({ model }) => model === bare)?.name;
+    const spellings = [wanted, bare, `${bare}:latest`, behind].filter((one) => one !== undefined);
+    const name =
+      spellings.find((one) => names.includes(one)) ??
+      names.find((served) => spellings.some((one) => one.toLowerCase() === served.toLowerCase()));
     const remedy = names.length > 0 ? `Use one of: ${names.join(', ')}.` : 'Install a model with "ollama pull".';
     return name ?? fail('model-not-served', `The model "${wanted}" is not served here.`, remedy);
   }
 
   async list(): Promise<{ models: ModelInfo[] }> {
-    return { models: await Promise.all((await this.names()).map((name) => this.describe(name))) };
+    const defaultName = this.defaultName();
+    return { models: await Promise.all((await this.names()).map((name) => this.describe(name, defaultName))) };
   }
 
   /** A profile whose Ollama is down is still described, with the problem. */
-  async describe(name: string): Promise<ModelInfo> {
+  async describe(name: string, defaultName = this.defaultName()): Promise<ModelInfo> {
     const profile = this.config.profiles.find((one) => one.name === name);
     const state = await this.host.models.current(name).then(
       (summary) => ({ ...summary, available: true }),
@@ -62,7 +64,7 @@ export class ServedModels {
       name,
       model: profile?.model ?? name,
       description: profile?.description,
-      default: name === (await this.resolve().catch(() => undefined)),
+      default: name === (await defaultName),
       endpoint: profile?.endpoint && describeAddress(profile.endpoint),
       temperature: profile?.options.temperature,
       maxTokens: profile?.options.num_predict,
@@ -91,5 +93,9 @@ export class ServedModels {
         problem,
       })),
     };
+  }
+
+  private defaultName(): Promise<string | undefined> {
+    return this.resolve().catch(() => undefined);
   }
 }

@@ -23,6 +23,7 @@ export interface Service {
 export async function openService(options: ServeOptions, prompts: ClientPrompts): Promise<Service> {
   const environment = new Environment(options);
   const { variables } = environment;
+  const settings = { ...options.settings };
   const host = new Host({
     sources: () => ({
       folders: options.folders,
@@ -32,7 +33,7 @@ export async function openService(options: ServeOptions, prompts: ClientPrompts)
         : [],
       env: { ...process.env, ...variables },
     }),
-    settings: () => ({ ...options.settings, ollamaUrl: variables.OLLAMA_ENDPOINT }),
+    settings: () => ({ ...settings, ollamaUrl: variables.OLLAMA_ENDPOINT }),
     prompts,
     log: (source, line) => environment.debug && options.log(`[${source}] ${line}`),
     folders: options.folders,
@@ -48,7 +49,9 @@ export async function openService(options: ServeOptions, prompts: ClientPrompts)
   const [broken] = config.problems;
   if (broken && config.profiles.length === 0) throw new ProblemError(broken);
   for (const problem of config.problems) options.log(formatProblem(problem));
-  const models = new ServedModels(host, config, options.settings.model);
+  // Else a server's sampling would go to the best installed model, which may not be served.
+  settings.model ||= config.defaultProfile ?? config.profiles[0]?.name;
+  const models = new ServedModels(host, config, settings.model);
   return { host, config, environment, models, sessions: new Sessions(host), prompts, options };
 }
 

@@ -1,12 +1,14 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { until } from '../../support/scratch.ts';
-import { assertGone, call, CLI, cleanUp, servers, setUp, skip, STUBBORN, watch } from './pannier.ts';
+import { cleanUp as closeServers } from '../../support/servers/harness.ts';
+import { protectedServer } from '../../support/servers/oauth.ts';
+import { assertGone, call, CLI, cleanUp, EVERYTHING, later, servers, setUp, skip, STUBBORN, watch } from './pannier.ts';
 
 const IN_PTY = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))';
-const EVERYTHING = path.resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js');
 const PROMPT = /\n> /;
 
 function openPty({ cwd, env }: { cwd: string; env: Record<string, string> }, ...args: string[]) {
@@ -20,6 +22,13 @@ function openPty({ cwd, env }: { cwd: string; env: Record<string, string> }, ...
     run.child.stdin.write(keys);
   }
   return Object.assign(run, { at });
+}
+
+/** Makes the browser a script that notes its address in the file `opened`, and gives a wait for that. */
+function recordBrowser({ cwd, env, has, read }: Awaited<ReturnType<typeof setUp>>) {
+  env.BROWSER = path.join(cwd, 'browser');
+  writeFileSync(env.BROWSER, '#!/bin/sh\nprintf "%s\\n" "$1" >> opened\n', { mode: 0o755 });
+  return () => until(() => has('opened') && read('opened').trim()) as Promise<string>;
 }
 
 let found: string | undefined;
@@ -79,7 +88,7 @@ describe('the terminal chat, through a pty', function () {
   });
 
   it("asks for a hidden input, a server's form and its sampling request", async () => {
-    const everything = { command: process.execPath, args: [EVERYTHING], env: { KEY: '${input:key}' } };
+    const everything = { ...EVERYTHING, env: { KEY: '${input:key}' } };
     const inputs = [{ id: 'key', type: 'promptString', description: 'Your key', password: true }];
     const script = [
       call('trigger-sampling-request', { prompt: 'Name a bird' }),
@@ -93,7 +102,7 @@ describe('the terminal chat, through a pty', function () {
       '--config',
       'my.json',
       '--allow',
-      'trigger-sampling-request,trigger-elicitation-request',
+      'trigger-sampling-request, trigger-elicitation-request',
       '-p',
       'Use everything',
     );
@@ -105,6 +114,44 @@ describe('the terminal chat, through a pty', function () {
     await pty.ended.finally(() => clearInterval(skipOptionalFields));
     assert.match(place.sent(), /A wren.*Ada/);
     assert.doesNotMatch(pty.stdout, /hunter22/);
+  });
+
+  it('signs in through the browser only after a yes, and keeps the token for a script', async () => {
+    later(closeServers);
+    const { url, grants, calls, access } = await protectedServer();
+    const script = [call('run'), 'Ran.', call('run'), 'Ran again.'];
+    const place = await setUp({ 'my.json': servers({ remote: { url } }) }, script);
+    const opened = recordBrowser(place);
+    const flags = ['--config', 'my.json', '--allow', 'run'];
+    assert.match((await place.run(...flags, 'servers')).stdout, /remote: failed.*sign in/);
+
+    const declined = openPty(place, ...flags, 'servers');
+    await declined.at(/Sign in to the server remote at:[^]*\[y\/N\]: /, '\r');
+    assert.deepEqual([(await declined.ended).code, place.has('opened'), grants], [1, false, []]);
+
+    const pty = openPty(place, ...flags, '-p', 'Use run');
+    await pty.at(/Open it in your browser\?.*: /, 'y\r');
+    const page = await opened();
+    assert.ok(pty.stdout.includes(page));
+    await fetch(page);
+    assert.equal((await pty.ended).code, 0);
+    assert.ok(!pty.stdout.includes([...access][0]!));
+
+    assert.equal((await place.run(...flags, '-p', 'Use run')).stdout, 'Ran again.\n');
+    assert.deepEqual([grants, calls.length], [['authorization_code'], 2]);
+  });
+
+  it("shows a server's page whole, and opens exactly that one after a yes", async () => {
+    const pages = ['no', 'yes'].map((answer) => `http://127.0.0.1/${answer}?a=1&b=$(x);c`);
+    const script = [...pages.map((url) => call('trigger-url-elicitation', { url })), 'Done.'];
+    const place = await setUp({ 'my.json': servers({ everything: EVERYTHING }) }, script);
+    const opened = recordBrowser(place);
+    const pty = openPty(place, '--config', 'my.json', '--yes', '-p', 'Use trigger-url-elicitation');
+    await pty.at(/\/no\?a=1&b=\$\(x\);c\s+Open it in your browser\?.*: /, 'n\r');
+    await pty.at(/\/yes\?a=1[^]*Open it in your browser\?.*: /, 'y\r');
+    assert.equal((await pty.ended).code, 0);
+    assert.equal(await opened(), pages[1]);
+    assert.match(place.sent(), /decline.*accept/i);
   });
 
   it('leaves no server running when its terminal is closed', async () => {
@@ -137,5 +184,39 @@ describe('the terminal chat, through pipes', () => {
     assert.deepEqual([code, stdout, has('acted')], [0, 'One.\nTwo.\nThree.\n', false]);
     assert.doesNotMatch(sent(), /Use act/);
     await assertGone(read('pid'));
+  });
+
+  it('tells each problem of the config and its servers once', async () => {
+    const files = { 'mcp.json': servers({ empty: {}, lost: { command: 'no-such-command' } }) };
+    const { pipe } = await setUp(files, () => 'Fine.');
+    const told = (text: string, problem: RegExp) => text.split('\n').filter((line) => problem.test(line)).length;
+    const runs = await Promise.all(
+      [['--trust'], ['--trust', '--quiet'], []].map((flags) => pipe('One\nTwo\n', ...flags)),
+    );
+    assert.deepEqual(
+      runs.map(({ stderr }) =>
+        [/no "command"/, /no-such-command/, /not approved/].map((problem) =>
+          told(stderr, problem),
+        ),
+      ),
+      [
+        [1, 1, 0],
+        [1, 1, 0],
+        [1, 0, 1],
+      ],
+    );
+  });
+
+  it('takes its own commands in any letter case, and keeps to JSON with --json', async () => {
+    const { pipe, ollama } = await setUp({}, ['One.']);
+    const { code, stdout } = await pipe('First\n/History\n/HELP\n/Exit\nNever sent\n', '--json');
+    const [history, help] = stdout
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+      .slice(-2);
+    assert.match(history.markdown, /First[^]*One\./);
+    assert.match(help.markdown, /\/tools[^]*\/history[^]*\/exit/);
+    assert.deepEqual([code, ollama.requests.length], [0, 1]);
   });
 });

@@ -43,6 +43,7 @@ describe('pannier -p', () => {
     assert.match(sent(), /a piped café.*First\..*And then\?/);
     assert.equal(events.find(({ type }) => type === 'reply').text, 'Second.');
     assert.equal(events.at(-1).outcome, 'answered');
+    assert.match((await run('--continue', '-p', '/history')).stdout, /What is this\?[^]*Second\./);
   });
 
   it('does not wait for a stdin that stays open and silent', async () => {
@@ -56,6 +57,10 @@ describe('pannier -p', () => {
     const refusals = [
       [run('-p', 'x', '--max-steps', 'many'), 2, /whole number/],
       [run('--provider', 'openai'), 2, /choices are ollama/],
+      [run('doctor', '-p', 'x'), 2, /'--prompt' is for a chat/],
+      [run('--continue', '-p', '/clear'), 1, /only in an interactive chat.*Leave out --continue/],
+      [pipe('/Model scripted\n', '-p', '-'), 1, /only in an interactive chat.*--model NAME/],
+      [run('-p', '/exit'), 1, /only in an interactive chat/],
       [run('-p', ' '), 1, /prompt is empty/],
       [run('-p', 'x', '--root', 'nowhere'), 1, /not a folder/],
       [run('-p', 'x', '--config', 'nowhere.json'), 1, /nowhere\.json/],

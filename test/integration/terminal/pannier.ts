@@ -9,6 +9,10 @@ import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 export const CLI = path.resolve('dist/cli.js');
 export const SAMPLE = { command: process.execPath, args: [path.resolve('examples/sample-server.mjs')] };
 export const FILESYSTEM = path.resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
+export const EVERYTHING = {
+  command: process.execPath,
+  args: [path.resolve('node_modules/@modelcontextprotocol/server-everything/dist/index.js')],
+};
 /** Writes its process id to `pid`, outlives its stdin, and has a tool `act` that needs approval. */
 export const STUBBORN = {
   command: process.execPath,

@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { until } from '../../support/scratch.ts';
-import { assertGone, call, CLI, cleanUp, later, SAMPLE, servers, setUp, STUBBORN } from './pannier.ts';
+import { assertGone, call, CLI, cleanUp, EVERYTHING, later, SAMPLE, servers, setUp, STUBBORN } from './pannier.ts';
 
 const TOKEN = 'tok-1234567890';
 const MODELS = {
@@ -28,10 +28,13 @@ const HIVE = {
 async function connect(
   { cwd, env }: { cwd: string; env: Record<string, string> },
   args: string[] = [],
-  answer?: (message: string) => any,
+  answer?: (message: string, form: any) => any,
 ) {
   const client = new Client({ name: 'test', version: '1' }, { capabilities: answer ? { elicitation: {} } : {} });
-  if (answer) client.setRequestHandler(ElicitRequestSchema, ({ params }) => answer(params.message));
+  if (answer)
+    client.setRequestHandler(ElicitRequestSchema, ({ params }) =>
+      answer(params.message, (params as any).requestedSchema),
+    );
   await client.connect(
     new StdioClientTransport({ command: process.execPath, args: [CLI, 'serve', ...args], cwd, env, stderr: 'ignore' }),
   );
@@ -181,6 +184,119 @@ describe('pannier serve', () => {
     cancel.abort();
     await assert.rejects(query);
     assert.equal((await use('query_model', { prompt: 'Never mind', sessionId })).response, 'Next.');
+  });
+
+  it('keeps no session for a first query that fails or is cancelled', async () => {
+    const place = await setUp({}, [{ status: 500, error: 'the runner died' }, { hang: true }]);
+    const { use } = await connect(place, ['--root', '.']);
+    const sessions = async () => (await use('list_sessions')).sessions;
+    for (const prompt of ['Anything', '/readfile nowhere.txt']) {
+      assert.ok((await use('query_model', { prompt, createSession: true })).error);
+      assert.deepEqual(await sessions(), []);
+    }
+    const cancel = new AbortController();
+    const query = use('query_model', { prompt: 'Tell a story', createSession: true }, { signal: cancel.signal });
+    await until(() => place.ollama.open);
+    assert.equal((await sessions()).length, 1);
+    cancel.abort();
+    await assert.rejects(query);
+    await until(async () => (await sessions()).length === 0);
+    assert.equal((await use('query_model', { prompt: 'Hello', sessionId: 'gone' })).error.code, 'session-not-found');
+  });
+
+  it("keeps a session's model when two servers write to it, and it goes on as a copy", async () => {
+    let release = () => {};
+    const held = {
+      respond: (response: any) => (release = () => response.end('{"done":true,"message":{"content":"Late."}}\n')),
+    };
+    const place = await setUp({}, [held, 'Early.', 'Next.'], MODELS);
+    const [one, two] = await Promise.all([connect(place), connect(place)]);
+    const { sessionId } = await one.use('create_session', { modelName: 'Private', title: 'Shared' });
+    const late = one.use('query_model', { prompt: 'First', sessionId });
+    await until(() => place.ollama.open);
+    await two.use('query_model', { prompt: 'Second', sessionId });
+    release();
+    const copy = (await late).sessionId;
+    assert.notEqual(copy, sessionId);
+    assert.equal((await two.use('get_session', { sessionId: copy })).modelName, 'private:latest');
+  });
+
+  it("passes on a server's form, page and sampling request, and samples a served model only", async () => {
+    const models = ['scripted', 'second'].map((model) => ({ name: `my-${model}`, model }));
+    const config = { mcpServers: { shared: EVERYTHING }, models: models.toReversed() };
+    const url = 'http://127.0.0.1/consent?a=1';
+    const sampling = (prompt: string) => call('trigger-sampling-request', { prompt });
+    const script = [
+      call('trigger-elicitation-request'),
+      call('trigger-url-elicitation', { url }),
+      sampling('Name a fish'),
+      sampling('Name a bird'),
+      'A wren.',
+      'Done.',
+    ];
+    const installed = [{ name: 'private:latest', size: 1.2e9 }, { name: 'scripted:latest' }, { name: 'second:latest' }];
+    const place = await setUp({ 'my.json': JSON.stringify(config) }, script, { models: installed });
+    const asked: string[] = [];
+    const allowed = 'trigger-elicitation-request,trigger-url-elicitation,trigger-sampling-request';
+    const { use } = await connect(place, ['--config', 'my.json', '--allow', allowed], (message, form) => {
+      asked.push(message);
+      return /fish/.test(message)
+        ? { action: 'decline' }
+        : { action: 'accept', content: form.properties.name ? { name: 'Ada' } : {} };
+    });
+    assert.equal((await use('query_model', { prompt: 'Use shared' })).response, 'Done.');
+    assert.deepEqual(
+      asked.map((message) => /^The server shared (\w+)/.exec(message)?.[1]),
+      ['asks', 'asks', 'wants', 'wants'],
+    );
+    assert.ok(asked[1]!.endsWith(`Open ${url}`));
+    assert.match(place.sent(), /Name: Ada.*did not allow.*A wren/);
+    assert.match(place.sent(-2), /Name a bird/);
+    assert.deepEqual(
+      place.ollama.requests.map(({ model }) => model),
+      Array(6).fill('second:latest'),
+    );
+  });
+
+  it("samples the model of the server's own profile", async () => {
+    const models = [
+      { name: 'first', model: 'private' },
+      { name: 'own', model: 'scripted', mcps: [{ name: 'all', ...EVERYTHING }] },
+    ];
+    const script = [call('trigger-sampling-request', { prompt: 'Name a bird' }), 'A wren.', 'Done.'];
+    const place = await setUp({ 'my.json': JSON.stringify({ models }) }, script, MODELS);
+    const { use } = await connect(place, ['--config', 'my.json', '--yes']);
+    await use('query_model', { model: 'own', prompt: 'Use trigger-sampling-request' });
+    assert.deepEqual(
+      place.ollama.requests.map(({ model }) => model),
+      Array(3).fill('scripted:latest'),
+    );
+  });
+
+  it('sends nothing to a cloud model until the client agrees, whatever the flags, and asks only once', async () => {
+    const files = { 'my.json': JSON.stringify({ models: [{ name: 'far', model: 'big:cloud' }] }) };
+    const place = await setUp(files, () => 'From afar.', MODELS);
+    const flags = ['--config', 'my.json', '--yes', '--trust'];
+    const ask = ({ use }: any) => use('query_model', { prompt: 'A secret' });
+    const asked: string[] = [];
+    const asking = await connect(place, flags, (message) => ({
+      action: asked.push(message) === 1 ? 'decline' : 'accept',
+      content: {},
+    }));
+    for (const client of [await connect(place, flags), asking])
+      assert.equal((await ask(client)).error.code, 'cloud-refused');
+    assert.deepEqual([place.ollama.requests, place.ollama.warmups], [[], []]);
+    assert.deepEqual([(await ask(asking)).response, (await ask(asking)).response], ['From afar.', 'From afar.']);
+    assert.equal(asked.length, 2);
+    assert.match(asked[0]!, /big:cloud runs on Ollama's servers/);
+  });
+
+  it('asks Ollama about each of many models only a few times', async () => {
+    const models = Array.from({ length: 30 }, (_, index) => ({ name: `model${index}:latest` }));
+    const place = await setUp({}, [], { models });
+    const { use } = await connect(place, ['--no-preload']);
+    assert.equal((await use('list_models')).models.length, 30);
+    assert.ok(place.ollama.headers.length < 5 * 30, `${place.ollama.headers.length} requests`);
   });
 
   it('needs trust for a .env, and does not fall back to the installed models', async () => {
