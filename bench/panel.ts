@@ -145,9 +145,13 @@ async function measureStreaming(shape: string, text: string): Promise<void> {
   write(text.length - sent - SAMPLE_TOKENS * TOKEN_CHARS);
   const late = await sample();
   const longest = Math.max(early.longest, late.longest);
+  const beforeEnd = await cpuMs();
+  emit({ type: 'reply', text, thinking: '', calls: [] });
+  const ending = (await cpuMs()) - beforeEnd;
   console.log(
     `  ${shape.padEnd(15)} ${early.perToken.toFixed(2)} ms a token at the start, ${late.perToken.toFixed(2)} after 45 KB`,
-    `(${(late.perToken / early.perToken).toFixed(1)}x); ${longest ? `longest task ${longest.toFixed(0)} ms` : 'no task over 50 ms'}`,
+    `(${(late.perToken / early.perToken).toFixed(1)}x); ${longest ? `longest task ${longest.toFixed(0)} ms` : 'no task over 50 ms'};`,
+    `${ending.toFixed(0)} ms to finish`,
   );
   await page.close();
 }

@@ -1,71 +1,105 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { h, type ComponentChildren, type JSX } from 'preact';
 import { memo } from 'preact/compat';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { Icon } from '../controls.tsx';
-import { BlockReader } from './blocks.ts';
+import { BlockReader, runsOf } from './blocks.ts';
 import { CodeBlock } from './code.tsx';
 import { FileLink, withFileLinks } from './file-links.tsx';
 
 // Tokens become elements directly. No HTML from a model or a tool is ever parsed, so there is none to sanitise.
 
 const MAX_DEPTH = 24;
-/** A long list or table is drawn in runs of this many, so that streaming touches only the last. */
-const RUN_LENGTH = 50;
+/** Blocks, list items and table rows are drawn in groups of this many, so that streaming touches only the last. */
+const GROUP_LENGTH = 30;
 
-export function Markdown({ text }: { text: string }): JSX.Element {
+export function Markdown({ text, streaming }: { text: string; streaming?: boolean }): JSX.Element {
   const [reader] = useState(() => new BlockReader());
+  const blocks = streaming ? reader.read(text) : reader.finish(text);
   return (
     <div class="markdown">
-      {reader.read(text).map((token, index) => (
-        <Block key={index} token={token} depth={0} />
+      {groupsOf(blocks).map((items) => (
+        <BlockGroup items={items} growing={streaming && items.at(-1) === blocks.at(-1)} />
       ))}
     </div>
   );
 }
 
-const Block = memo(({ token, depth }: { token: MarkedToken; depth: number }) => <>{render(token, depth)}</>);
+function groupsOf<Item>(items: Item[]): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / GROUP_LENGTH) }, (_, group) =>
+    items.slice(group * GROUP_LENGTH, (group + 1) * GROUP_LENGTH),
+  );
+}
 
-const Row = memo(({ cells }: { cells: Tokens.TableCell[] }) => (
-  <tr>
-    {cells.map(({ header, align, tokens }) => h(header ? 'th' : 'td', { class: align ?? '' }, renderAll(tokens, 0)))}
-  </tr>
+/** A group is a new array each time, so its items are compared. */
+function sameGroup<Props extends { items: unknown[] }>(a: Props, b: Props): boolean {
+  return (
+    a.items.length === b.items.length &&
+    a.items.every((item, index) => item === b.items[index]) &&
+    Object.entries(a).every(([name, value]) => name === 'items' || value === b[name as keyof Props])
+  );
+}
+
+const BlockGroup = memo(
+  ({ items, growing }: { items: MarkedToken[]; growing?: boolean }) => (
+    <div class="blocks">
+      {items.map((token) => (
+        <Block token={token} depth={0} growing={growing && token === items.at(-1)} />
+      ))}
+    </div>
+  ),
+  sameGroup,
+);
+
+const Block = memo(({ token, depth, growing }: { token: MarkedToken; depth: number; growing?: boolean }) => (
+  <>{render(token, depth, growing)}</>
 ));
 
-const sameItems = (a: { items: unknown[] }, b: { items: unknown[] }): boolean =>
-  a.items.length === b.items.length && a.items.every((item, index) => item === b.items[index]);
-
-const ListRun = memo(({ items, start, depth }: { items: Tokens.ListItem[]; start?: number; depth: number }) => {
+const ListGroup = memo(({ items, start, depth }: { items: Tokens.ListItem[]; start?: number; depth: number }) => {
   const children = items.map((item) => <Block token={item} depth={depth} />);
   return start === undefined ? <ul>{children}</ul> : <ol start={start}>{children}</ol>;
-}, sameItems);
+}, sameGroup);
 
-const RowRun = memo(
-  ({ items }: { items: Tokens.TableCell[][] }) => (
+const RowGroup = memo(
+  ({ items, widths }: { items: Tokens.TableCell[][]; widths?: number[] }) => (
     <tbody>
-      {items.map((cells) => (
-        <Row cells={cells} />
+      {items.map((cells, index) => (
+        <Row cells={cells} widths={index === 0 ? widths : undefined} />
       ))}
     </tbody>
   ),
-  sameItems,
+  sameGroup,
 );
 
-function runsOf<Item>(items: Item[]): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / RUN_LENGTH) }, (_, run) =>
-    items.slice(run * RUN_LENGTH, (run + 1) * RUN_LENGTH),
-  );
-}
+const Row = memo(({ cells, widths }: { cells: Tokens.TableCell[]; widths?: number[] }) => (
+  <tr>
+    {cells.map(({ header, align, tokens }, column) =>
+      h(
+        header ? 'th' : 'td',
+        { class: align ?? '', style: widths && { width: `${widths[column]}px` } },
+        renderAll(tokens, 0),
+      ),
+    )}
+  </tr>
+));
 
 function renderAll(tokens: Token[], depth: number): ComponentChildren[] {
   return tokens.map((token) => render(token as MarkedToken, depth + 1));
 }
 
-function render(token: MarkedToken, depth: number): ComponentChildren {
+function render(token: MarkedToken, depth: number, growing?: boolean): ComponentChildren {
   if (depth > MAX_DEPTH) return token.raw;
   switch (token.type) {
     case 'paragraph':
-      return <p>{renderAll(token.tokens, depth)}</p>;
+      return (
+        <p class={growing ? 'growing' : undefined}>
+          {runsOf(token).map((run) => (
+            <span>
+              <Block token={run} depth={depth} />
+            </span>
+          ))}
+        </p>
+      );
     case 'heading':
       // Below the panel's own headings, which a screen reader uses to go from turn to turn.
       return <h3 class={`level-${token.depth}`}>{renderAll(token.tokens, depth)}</h3>;
@@ -78,10 +112,10 @@ function render(token: MarkedToken, depth: number): ComponentChildren {
     case 'hr':
       return h(token.type, null);
     case 'list':
-      return runsOf(token.items).map((items, run) => (
-        <ListRun
+      return groupsOf(token.items).map((items, group) => (
+        <ListGroup
           items={items}
-          start={token.ordered ? Number(token.start) + run * RUN_LENGTH : undefined}
+          start={token.ordered ? Number(token.start) + group * GROUP_LENGTH : undefined}
           depth={depth + 1}
         />
       ));
@@ -90,7 +124,7 @@ function render(token: MarkedToken, depth: number): ComponentChildren {
     case 'checkbox':
       return token.checked ? '☑ ' : '☐ ';
     case 'table':
-      return <Table table={token} />;
+      return <Table table={token} growing={growing} />;
     case 'code':
       return <CodeBlock code={token.text} language={token.lang?.split(/[\s:]/)[0]} />;
     case 'codespan':
@@ -117,15 +151,25 @@ function render(token: MarkedToken, depth: number): ComponentChildren {
   }
 }
 
-function Table({ table }: { table: Tokens.Table }): JSX.Element {
+/** Any row can widen a column, so a long table that still grows keeps the widths that its first rows gave it. */
+function Table({ table, growing }: { table: Tokens.Table; growing?: boolean }): JSX.Element {
+  const head = useRef<HTMLTableSectionElement>(null);
+  const [measured, setMeasured] = useState<number[]>();
+  const fixed = growing && table.rows.length > GROUP_LENGTH;
+  useLayoutEffect(() => {
+    const cells = fixed ? [...(head.current?.querySelectorAll('th') ?? [])] : undefined;
+    setMeasured(cells?.map((cell) => cell.getBoundingClientRect().width));
+  }, [fixed]);
+  // A hidden panel measures nothing.
+  const widths = fixed && measured?.every(Boolean) ? measured : undefined;
   return (
-    <div class="table" tabIndex={0}>
+    <div class={widths ? 'table growing' : 'table'} tabIndex={0}>
       <table>
-        <thead>
-          <Row cells={table.header} />
+        <thead ref={head}>
+          <Row cells={table.header} widths={widths} />
         </thead>
-        {runsOf(table.rows).map((items) => (
-          <RowRun items={items} />
+        {groupsOf(table.rows).map((items) => (
+          <RowGroup items={items} widths={widths} />
         ))}
       </table>
     </div>

@@ -60,13 +60,13 @@ const PartView = memo(({ turn, part }: { turn: string; part: Part }) => {
       {part.thinking && (
         <div class="thinking">
           <Fold title={title}>
-            <Markdown text={part.thinking} />
+            <Markdown text={part.thinking} streaming={active} />
           </Fold>
         </div>
       )}
       {part.text && (
         <div class="reply">
-          <Markdown text={part.text} />
+          <Markdown text={part.text} streaming={part.streaming} />
         </div>
       )}
     </>
