@@ -5,6 +5,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { estimateTokens } from '../src/core/ollama/tokens.ts';
 import { findProgram } from '../src/core/workspace/programs.ts';
 import { readQuery } from '../src/core/workspace/search/query.ts';
@@ -12,6 +13,7 @@ import { Workspace } from '../src/core/workspace/workspace.ts';
 import type { ToolOutput } from '../src/protocol/tools.ts';
 
 const RUNS = 5;
+const PAUSES_MS = [0, 250, 500, 1000];
 const WORDS =
   'user order cache token config request parser stream worker session retry upload banner shutdown logger router schema socket'.split(
     ' ',
@@ -60,15 +62,24 @@ async function search(workspace: Workspace, query: string): Promise<ToolOutput> 
 }
 
 async function timeCompletion(folder: string): Promise<void> {
-  const workspace = new Workspace({ folders: [folder] });
-  const first = await time(() => workspace.complete(''));
+  // The panel starts to list the files when its input gets the focus.
+  const firsts: string[] = [];
+  let workspace!: Workspace;
+  for (const pause of PAUSES_MS) {
+    workspace = new Workspace({ folders: [folder] });
+    const typedAt = performance.now() + pause;
+    void workspace.complete('', 1);
+    await sleep(pause);
+    await workspace.complete('');
+    firsts.push(`${ms(Math.max(0, performance.now() - typedAt))} after ${pause} ms`);
+  }
   const times: number[] = [];
   for (let run = 0; run < RUNS; run++)
     for (const typed of TYPED) times.push(await time(() => workspace.complete(typed)));
   console.log(
     `@ completion among 100,000 files: median ${ms(median(times))}, worst ${ms(Math.max(...times))} (target 50 ms)`,
   );
-  console.log(`  listing them, once: ${ms(first)}`);
+  console.log(`  the first, by the time since the input got the focus: ${firsts.join(', ')}`);
 }
 
 async function timeSearch(folder: string): Promise<void> {

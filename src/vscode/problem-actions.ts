@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Problem } from '../protocol/problem.ts';
+import { openAtLine } from './lines.ts';
 
 export interface ProblemAction {
   title: string;
@@ -50,9 +51,4 @@ export function actionFor({ code, file, line }: Problem): ProblemAction | undefi
     default:
       return file ? { title: `Open ${path.basename(file)}`, run: () => openAtLine(file, line) } : undefined;
   }
-}
-
-export function openAtLine(file: string, line = 1): Thenable<unknown> {
-  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-  return vscode.window.showTextDocument(vscode.Uri.file(file), { selection });
 }

@@ -43,6 +43,11 @@ export async function saveModel(context: vscode.ExtensionContext, name: string, 
   if (!local) await section().update('model', name, vscode.ConfigurationTarget.Global);
 }
 
+export async function saveThinking(thinking: Settings['thinking']): Promise<void> {
+  const setInWorkspace = section().inspect('thinking')?.workspaceValue !== undefined;
+  await section().update('thinking', thinking, !setInWorkspace);
+}
+
 export function watchSettings(context: vscode.ExtensionContext, onChange: () => void): vscode.Disposable {
   return vscode.workspace.onDidChangeConfiguration(async (event) => {
     if (event.affectsConfiguration('pannier.model')) await context.workspaceState.update(LOCAL_MODEL, undefined);

@@ -1,5 +1,5 @@
 import type { ModelSummary } from '../protocol/status.ts';
-import { formatBytes } from './format.ts';
+import { describeModel } from '../protocol/wording.ts';
 import type { MenuItem } from './menu.tsx';
 
 export function modelItems(
@@ -13,17 +13,4 @@ export function modelItems(
     checked: model.name === current,
     choose: () => choose(model.name),
   }));
-}
-
-function describeModel({ profileOf, cloud, bytes, tools, vision, thinking, loaded }: ModelSummary): string {
-  return [
-    profileOf && `profile of ${profileOf}`,
-    cloud ? 'cloud: leaves this machine' : bytes && formatBytes(bytes),
-    tools && 'tools',
-    vision && 'vision',
-    thinking && 'thinking',
-    loaded && 'loaded',
-  ]
-    .filter(Boolean)
-    .join(' · ');
 }

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import type { PanelState } from '../protocol/panel.ts';
+import { counted, formatBytes } from '../protocol/wording.ts';
 import { focusInput, Icon } from './controls.tsx';
-import { countOf, formatBytes } from './format.ts';
 import { Markdown } from './markdown/markdown.tsx';
 import { ProblemBox } from './problem-box.tsx';
 import { post } from './store.ts';
@@ -114,13 +114,13 @@ function Examples({ state: { hasFolder, servers } }: { state: PanelState }): JSX
         </p>
       ) : servers.untrusted > 0 ? (
         <p>
-          {countOf(servers.untrusted, 'MCP server')} not started yet.{' '}
+          {counted(servers.untrusted, 'MCP server')} not started yet.{' '}
           <Command command="connect">Review and connect</Command>
         </p>
       ) : (
         <p>
-          {countOf(servers.total, 'MCP server')}
-          {servers.tools > 0 && ` · ${countOf(servers.tools, 'tool')}`}
+          {counted(servers.total, 'MCP server')}
+          {servers.tools > 0 && ` · ${counted(servers.tools, 'tool')}`}
         </p>
       )}
     </Screen>

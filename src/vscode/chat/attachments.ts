@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Host } from '../../core/host.ts';
 import type { Attachment } from '../../protocol/events.ts';
+import { linesOf } from '../lines.ts';
 
 /** What the user attached in the Chat view. A file that cannot be read is reported, and the rest still go. */
 export async function attachmentsOf(
@@ -17,8 +18,7 @@ export async function attachmentsOf(
     const uri = value instanceof vscode.Uri ? value : place?.uri;
     try {
       if (uri?.scheme === 'file') {
-        const lines = place && { start: place.range.start.line + 1, end: place.range.end.line + 1 };
-        attachments.push(await host.workspace.attach(uri.fsPath, lines));
+        attachments.push(await host.workspace.attach(uri.fsPath, place && linesOf(place.range)));
       } else if (uri) {
         const document = await vscode.workspace.openTextDocument(uri);
         attachments.push({ label: uri.path, text: document.getText(place?.range) });

@@ -3,17 +3,12 @@ import { printable } from '../../core/config/printable.ts';
 import { describeActivity, type CallOutcome, type ChatEvent } from '../../protocol/events.ts';
 import type { Problem } from '../../protocol/problem.ts';
 import type { ApprovalRequest, Decision, FileReference, ToolCall } from '../../protocol/tools.ts';
+import { DECISION_LABELS } from '../../protocol/wording.ts';
 import { showEditDiff } from '../edit-preview.ts';
 import { actionFor } from '../problem-actions.ts';
 import type { Buttons } from './buttons.ts';
 import { SafeMarkdown } from './safe-markdown.ts';
 
-const DECISIONS: Record<Decision, string> = {
-  once: 'Allow once',
-  chat: 'Allow for this chat',
-  always: 'Always allow',
-  deny: 'Deny',
-};
 const OUTCOMES: Record<CallOutcome, [icon: string, text: string]> = {
   ok: ['check', 'Ran'],
   error: ['error', 'Failed:'],
@@ -109,7 +104,7 @@ export class Response {
     const decision = await new Promise<Decision>((resolve) => {
       if (signal.aborted) return resolve('deny');
       signal.addEventListener('abort', () => resolve('deny'), { once: true });
-      for (const choice of choices) this.button(DECISIONS[choice], () => resolve(choice));
+      for (const choice of choices) this.button(DECISION_LABELS[choice], () => resolve(choice));
     });
     diff?.dispose();
     return decision;

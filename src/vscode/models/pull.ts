@@ -1,17 +1,14 @@
 import * as vscode from 'vscode';
+import { formatBytes } from '../../protocol/wording.ts';
 import { withCancel } from '../cancellation.ts';
 import { inform } from '../notify.ts';
 import type { Session } from '../session.ts';
-
-export function gigabytes(bytes: number): string {
-  return `${(bytes / 1e9).toFixed(1)} GB`;
-}
 
 function askName(suggestion: { name: string; bytes: number }): Thenable<string | undefined> {
   return vscode.window.showInputBox({
     title: 'Pull a model',
     value: suggestion.name,
-    prompt: `${suggestion.name} (${gigabytes(suggestion.bytes)}) fits this machine. Any name from ollama.com/library works.`,
+    prompt: `${suggestion.name} (${formatBytes(suggestion.bytes)}) fits this machine. Any name from ollama.com/library works.`,
     validateInput: (value) => (/^\S+$/.test(value.trim()) ? undefined : "Type a model's name, without spaces."),
     ignoreFocusOut: true,
   });

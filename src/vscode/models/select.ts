@@ -1,15 +1,7 @@
 import * as vscode from 'vscode';
-import type { ModelSummary } from '../../protocol/status.ts';
+import { describeModel, dotted } from '../../protocol/wording.ts';
 import type { Session } from '../session.ts';
-import { gigabytes, pullModel } from './pull.ts';
-
-function describe(model: ModelSummary): string {
-  const abilities = (['tools', 'vision', 'thinking', 'loaded'] as const).filter((ability) => model[ability]);
-  const size = model.cloud ? 'cloud: chats leave this machine' : model.bytes && gigabytes(model.bytes);
-  return [model.profileOf && `profile of ${model.profileOf}`, model.parameters, size, ...abilities]
-    .filter(Boolean)
-    .join(' · ');
-}
+import { pullModel } from './pull.ts';
 
 export async function selectModel(session: Session): Promise<void> {
   const { models } = await session.host();
@@ -18,7 +10,7 @@ export async function selectModel(session: Session): Promise<void> {
   const rows = installed.map((model) => ({
     label: model.name,
     iconPath: new vscode.ThemeIcon(model.name === current?.name ? 'check' : model.cloud ? 'cloud' : 'blank'),
-    description: describe(model),
+    description: dotted(model.parameters, describeModel(model)),
     detail: model.description,
   }));
   const pull = { label: 'Pull a model…', iconPath: new vscode.ThemeIcon('cloud-download'), alwaysShow: true };

@@ -3,7 +3,8 @@ import type { Host } from '../../core/host.ts';
 import type { Attachment } from '../../protocol/events.ts';
 import type { Chip } from '../../protocol/panel.ts';
 import type { Transcript } from '../../protocol/transcript.ts';
-import { editorSource, fileSource, linesOf, type Source } from './sources.ts';
+import { linesOf } from '../lines.ts';
+import { editorSource, fileSource, type Source } from './sources.ts';
 
 // Every attached token is one more for the model to read, so a long active file gives only what surrounds the cursor.
 const ACTIVE_FILE_CHARS = 4000;

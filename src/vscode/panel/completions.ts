@@ -4,10 +4,12 @@ import { listCommands } from '../../core/commands.ts';
 import type { Host } from '../../core/host.ts';
 import type { Completion } from '../../protocol/panel.ts';
 import type { ResourceSummary, ServerStatus } from '../../protocol/status.ts';
-import { diffSource, fileSource, linesOf, problemsSource, type Source } from './sources.ts';
+import { linesOf } from '../lines.ts';
+import { diffSource, fileSource, problemsSource, type Source } from './sources.ts';
 
 const MAX_FILES = 12;
 const MAX_OF_A_KIND = 6;
+const FILES_PATIENCE_MS = 30;
 
 interface Offer {
   item: Completion;
@@ -28,13 +30,18 @@ export class Completions {
     const has = (label: string): boolean => label.toLowerCase().includes(typed.toLowerCase());
     if (query.startsWith('/')) return this.publish(query, await commandOffers(host, typed.toLowerCase()));
     const servers = host.servers.statuses().filter((server) => server.enabled);
-    const offers = [
+    const named = [
       ...[problemsSource, diffSource].filter(({ label }) => has(label)).map((source) => offer(source, source.label)),
       ...servers
         .filter(({ name }) => has(name))
         .map(serverOffer)
         .slice(0, MAX_OF_A_KIND),
-      ...(await fileOffers(host, typed)),
+    ];
+    // While a large workspace is first being listed, the start of the list does not wait for its files.
+    const early = setTimeout(() => this.publish(query, named), FILES_PATIENCE_MS);
+    const offers = [
+      ...named,
+      ...(await fileOffers(host, typed).finally(() => clearTimeout(early))),
       ...servers
         .flatMap((server) => server.resources.map((resource) => ({ server, resource })))
         .filter(({ server, resource }) => has(`${server.name} ${resource.name} ${resource.uri}`))

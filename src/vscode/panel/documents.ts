@@ -1,13 +1,7 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../core/chat/chat.ts';
 import { fail } from '../../protocol/problem.ts';
-import type { FileReference } from '../../protocol/tools.ts';
 import { readOnlyDocument } from '../read-only-documents.ts';
-
-export async function openReference({ path, line }: FileReference): Promise<void> {
-  const selection = line ? new vscode.Range(line - 1, 0, line - 1, 0) : undefined;
-  await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(path), { selection });
-}
 
 export async function openText(content: string): Promise<void> {
   await vscode.window.showTextDocument(readOnlyDocument('Tool result.txt', content).uri);

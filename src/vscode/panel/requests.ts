@@ -2,14 +2,16 @@ import * as vscode from 'vscode';
 import type { PanelRequest } from '../../protocol/panel.ts';
 import type { ToolOutput } from '../../protocol/tools.ts';
 import type { Transcript } from '../../protocol/transcript.ts';
+import { openAtLine } from '../lines.ts';
 import type { Session } from '../session.ts';
+import { saveThinking } from '../settings.ts';
 import type { Approvals } from './approvals.ts';
 import type { Channel } from './channel.ts';
 import type { Chats } from './chats.ts';
 import type { Chips } from './chips.ts';
 import type { Completions } from './completions.ts';
 import type { Conversation } from './conversation.ts';
-import { exportChat, insertAtCursor, openReference, openText } from './documents.ts';
+import { exportChat, insertAtCursor, openText } from './documents.ts';
 import type { Fixes } from './fixes.ts';
 import type { Setup } from './setup.ts';
 import { imageSource } from './sources.ts';
@@ -37,10 +39,7 @@ export async function handleRequest(
     case 'earlier':
       return channel.sendEarlier(request.before);
     case 'warm':
-      // An attachment that cannot be read is reported when the message is sent.
-      chat.warm(request.text, { attachments: await chips.read(host, chat.transcript).catch(() => []) });
-      // Walks the tree now, so that the first `@` is quick.
-      return request.text || host.workspace.complete('', 1);
+      return warm(request.text, conversation, parts);
     case 'send':
       return send(request.text, conversation, parts);
     case 'stop':
@@ -61,7 +60,7 @@ export async function handleRequest(
       return openText(outputOf(chat.transcript, request)?.text ?? '');
     case 'open-reference': {
       const reference = outputOf(chat.transcript, request)?.references?.[request.index];
-      return reference && openReference(reference);
+      return reference && openAtLine(reference.path, reference.line);
     }
     case 'locate': {
       const found = await Promise.all(request.texts.map((text) => host.workspace.locate(text)));
@@ -69,7 +68,7 @@ export async function handleRequest(
     }
     case 'open-file': {
       const reference = await host.workspace.locate(request.text);
-      return reference && openReference(reference);
+      return reference && openAtLine(reference.path, reference.line);
     }
     case 'insert':
       return insertAtCursor(request.text);
@@ -86,7 +85,7 @@ export async function handleRequest(
     case 'set-model':
       return session.setModel(request.model);
     case 'set-thinking':
-      return setup.setThinking(request.thinking);
+      return saveThinking(request.thinking);
     case 'set-single-turn':
       return channel.set({ singleTurn: request.singleTurn });
     case 'refresh':
@@ -113,6 +112,13 @@ export async function handleRequest(
     case 'export-chat':
       return exportChat(await chats.get(request.id));
   }
+}
+
+/** Starts what the user would otherwise wait for: the listing of files for `@`, and the model's reading. */
+async function warm(draft: string, { host, chat }: Conversation, { chips }: PanelParts): Promise<void> {
+  // An attachment that cannot be read is reported when the message is sent.
+  const reading = chips.read(host, chat.transcript).catch(() => []);
+  await Promise.all([host.workspace.complete('', 1), reading.then((attachments) => chat.warm(draft, { attachments }))]);
 }
 
 function send(text: string, conversation: Conversation, { chips, channel }: PanelParts): void {

@@ -1,8 +1,8 @@
-import * as vscode from 'vscode';
 import type { Host } from '../../core/host.ts';
-import type { Readiness, Thinking } from '../../protocol/panel.ts';
+import type { Readiness } from '../../protocol/panel.ts';
 import { toProblem } from '../../protocol/problem.ts';
 import type { Session } from '../session.ts';
+import { readSettings } from '../settings.ts';
 import type { Channel } from './channel.ts';
 import type { ShowProblem } from './clip.ts';
 
@@ -29,7 +29,7 @@ export class Setup {
     const servers = host.servers.statuses().filter(({ enabled }) => enabled);
     this.channel.set({
       hasFolder: host.workspace.folders.length > 0,
-      thinking: vscode.workspace.getConfiguration('pannier').get<Thinking>('thinking', 'auto'),
+      thinking: readSettings(this.session.context).thinking ?? 'auto',
       servers: {
         total: servers.length,
         untrusted: servers.filter(({ state }) => state.kind === 'untrusted').length,
@@ -46,12 +46,6 @@ export class Setup {
       readiness.kind === 'no-model' ||
       (readiness.kind === 'blocked' && readiness.problem.code === 'ollama-unreachable');
     if (waiting) this.recheck = setTimeout(() => this.isVisible() && void this.refresh(), RECHECK_MS);
-  }
-
-  async setThinking(thinking: Thinking): Promise<void> {
-    const settings = vscode.workspace.getConfiguration('pannier');
-    const setInWorkspace = settings.inspect('thinking')?.workspaceValue !== undefined;
-    await settings.update('thinking', thinking, !setInWorkspace);
   }
 
   async pullSuggested(): Promise<void> {

@@ -1,28 +1,20 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Host } from '../../core/host.ts';
+import type { LineRange } from '../../core/workspace/attachments.ts';
 import type { Attachment } from '../../protocol/events.ts';
 import type { Chip } from '../../protocol/panel.ts';
 import type { Image } from '../../protocol/tools.ts';
+import { linesOf } from '../lines.ts';
 
 /** Something that can go with a message. It is read when the message is sent, so the latest changes are seen. */
 export interface Source extends Chip {
   read(host: Host): Promise<Attachment[]>;
 }
 
-export interface Lines {
-  start: number;
-  end: number;
-}
-
 const MAX_PROBLEMS = 50;
 
-export function linesOf({ start, end }: vscode.Range): Lines {
-  const endsBeforeLine = end.character === 0 && end.line > start.line;
-  return { start: start.line + 1, end: end.line + (endsBeforeLine ? 0 : 1) };
-}
-
-export function fileSource(file: string, { lines, folder }: { lines?: Lines; folder?: boolean } = {}): Source {
+export function fileSource(file: string, { lines, folder }: { lines?: LineRange; folder?: boolean } = {}): Source {
   const range = !lines ? '' : lines.start === lines.end ? `:${lines.start}` : `:${lines.start}-${lines.end}`;
   return {
     id: `file:${file}${range}`,

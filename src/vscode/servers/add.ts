@@ -8,9 +8,9 @@ import { SERVER_PRESETS } from '../../core/config/presets.ts';
 import type { Host } from '../../core/host.ts';
 import { fail } from '../../protocol/problem.ts';
 import type { JsonObject } from '../../protocol/tools.ts';
-import { counted } from '../counted.ts';
+import { counted } from '../../protocol/wording.ts';
+import { openAtLine } from '../lines.ts';
 import { inform, reporting } from '../notify.ts';
-import { openAtLine } from '../problem-actions.ts';
 import type { Session } from '../session.ts';
 import { entryFor } from './typed-entry.ts';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { fail } from '../../protocol/problem.ts';
-import { counted } from '../counted.ts';
+import { counted } from '../../protocol/wording.ts';
 import { inform, showProblem } from '../notify.ts';
 import type { Session } from '../session.ts';
 

@@ -3,7 +3,7 @@ import type { ServerConfig } from '../../core/config/types.ts';
 import type { Host } from '../../core/host.ts';
 import { formatProblem } from '../../protocol/problem.ts';
 import type { ServerState, ServerStatus } from '../../protocol/status.ts';
-import { counted } from '../counted.ts';
+import { counted, dotted } from '../../protocol/wording.ts';
 
 export interface Row extends vscode.TreeItem {
   /** What the row's actions work on: a server's id, or an approval's key. */
@@ -77,8 +77,7 @@ function serverRow(server: ServerStatus, config: ServerConfig | undefined, token
     key: id,
     id: `server:${id}`,
     label: id,
-    description: join(
-      ' · ',
+    description: dotted(
       enabled ? look.text : 'off',
       cost && counted(cost, 'token'),
       config?.origin.scope === 'user' ? 'user config' : source,

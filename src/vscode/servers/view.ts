@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Host } from '../../core/host.ts';
 import { debounce } from '../debounce.ts';
+import { openAtLine } from '../lines.ts';
 import { reporting } from '../notify.ts';
-import { openAtLine } from '../problem-actions.ts';
 import type { Session } from '../session.ts';
 import type { Row } from './rows.ts';
 

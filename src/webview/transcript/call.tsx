@@ -1,10 +1,9 @@
 import type { JSX } from 'preact';
 import { RESULT_PREVIEW_CHARS } from '../../protocol/panel.ts';
-import type { ApprovalRequest, Decision, JsonObject, ToolCall, ToolOutput } from '../../protocol/tools.ts';
+import type { JsonObject, ToolCall, ToolOutput } from '../../protocol/tools.ts';
 import type { CallPart } from '../../protocol/transcript.ts';
-import { ChipLabel, focusInput, Fold, Icon } from '../controls.tsx';
+import { ChipLabel, Fold, Icon } from '../controls.tsx';
 import { fileName, formatDuration, reveal } from '../format.ts';
-import { Menu } from '../menu.tsx';
 import { post } from '../store.ts';
 
 const SUMMARY_CHARS = 120;
@@ -22,11 +21,8 @@ const STATES: Record<CallPart['state'], { icon: string; label: string }> = {
   unknown: { icon: 'question', label: 'Outcome unknown' },
 };
 
-const LASTING: Partial<Record<Decision, string>> = { chat: 'Allow for this chat', always: 'Always allow' };
-
 export function CallCard({ turn, part }: { turn: string; part: CallPart }): JSX.Element {
-  const { call, state, approval, progress, output, ms = 0 } = part;
-  if (approval) return <Approval request={approval} />;
+  const { call, state, progress, output, ms = 0 } = part;
   const { icon, label } = STATES[state];
   const plain = Object.values(call.arguments).filter((value) => typeof value !== 'object');
   const summary = plain.find((value) => typeof value === 'string') ?? plain.join(', ');
@@ -55,11 +51,11 @@ export function CallCard({ turn, part }: { turn: string; part: CallPart }): JSX.
   );
 }
 
-function Origin({ call: { server } }: { call: ToolCall }): JSX.Element | null {
+export function Origin({ call: { server } }: { call: ToolCall }): JSX.Element | null {
   return server ? <p class="detail">From the MCP server {reveal(server)}</p> : null;
 }
 
-function Repairs({ call: { repairs = [] } }: { call: ToolCall }): JSX.Element | null {
+export function Repairs({ call: { repairs = [] } }: { call: ToolCall }): JSX.Element | null {
   if (repairs.length === 0) return null;
   return (
     <p class="aside">
@@ -69,7 +65,7 @@ function Repairs({ call: { repairs = [] } }: { call: ToolCall }): JSX.Element | 
   );
 }
 
-function Arguments({ values }: { values: JsonObject }): JSX.Element {
+export function Arguments({ values }: { values: JsonObject }): JSX.Element {
   const entries = Object.entries(values);
   if (entries.length === 0) return <p class="detail">No arguments</p>;
   return (
@@ -110,52 +106,6 @@ function Result({ place, output }: { place: { turn: string; call: string }; outp
             <ChipLabel icon="file" label={fileName(path) + (line ? `:${line}` : '')} />
           </button>
         ))}
-      </div>
-    </div>
-  );
-}
-
-/** Nothing here folds, scrolls or is cut: the buttons come after the last character of the arguments. */
-function Approval({ request: { call, reason, choices, edit } }: { request: ApprovalRequest }): JSX.Element {
-  const decide = (decision: Decision): void => {
-    post({ type: 'decide', call: call.id, decision });
-    focusInput();
-  };
-  const lasting = choices.flatMap((choice) => {
-    const label = LASTING[choice];
-    return label ? [{ label, choose: () => decide(choice) }] : [];
-  });
-  return (
-    <div class="call asking" role="group" aria-label={`Approve ${call.name}`}>
-      <div class="call-title">
-        <Icon name={STATES.asking.icon} />
-        <strong>Allow {reveal(call.name)}?</strong>
-      </div>
-      <div class="call-body">
-        <p>{reveal(reason)}</p>
-        <Origin call={call} />
-        <Arguments values={call.arguments} />
-        <Repairs call={call} />
-        {edit && (
-          <button class="link" onClick={() => post({ type: 'show-diff', call: call.id })}>
-            Show the diff of {fileName(edit.path)}
-          </button>
-        )}
-        <div class="buttons">
-          <span class="split">
-            <button class="button" onClick={() => decide('once')}>
-              Allow once
-            </button>
-            {lasting.length > 0 && (
-              <Menu label="More ways to allow" class="button" items={lasting}>
-                <Icon name="chevron-down" />
-              </Menu>
-            )}
-          </span>
-          <button class="button secondary" onClick={() => decide('deny')}>
-            Deny
-          </button>
-        </div>
       </div>
     </div>
   );

@@ -3,13 +3,15 @@ import { memo } from 'preact/compat';
 import { describeStats } from '../../protocol/events.ts';
 import type { ModelSummary } from '../../protocol/status.ts';
 import { answerOf, type Part, type ReplyPart, type Turn } from '../../protocol/transcript.ts';
+import { counted, dotted } from '../../protocol/wording.ts';
 import { CopyButton, focusInput, Fold, Icon, IconButton } from '../controls.tsx';
-import { countOf, fileName, formatDuration } from '../format.ts';
+import { fileName, formatDuration } from '../format.ts';
 import { Markdown } from '../markdown/markdown.tsx';
 import { Menu } from '../menu.tsx';
 import { modelItems } from '../model-items.ts';
 import { ProblemBox } from '../problem-box.tsx';
 import { post } from '../store.ts';
+import { Approval } from './approval.tsx';
 import { CallCard } from './call.tsx';
 import { Question } from './question.tsx';
 import { Waiting } from './waiting.tsx';
@@ -45,7 +47,8 @@ export const TurnView = memo(({ turn, idle, models }: Props) => {
 const isThinking = ({ streaming, text, thinking }: ReplyPart): boolean => streaming && !text && !!thinking;
 
 const PartView = memo(({ turn, part }: { turn: string; part: Part }) => {
-  if (part.kind === 'call') return <CallCard turn={turn} part={part} />;
+  if (part.kind === 'call')
+    return part.approval ? <Approval request={part.approval} /> : <CallCard turn={turn} part={part} />;
   if (part.kind === 'notice')
     return <ProblemBox problem={part.problem} level={part.problem.file ? 'warning' : 'info'} />;
   const active = isThinking(part);
@@ -76,7 +79,7 @@ const PartView = memo(({ turn, part }: { turn: string; part: Part }) => {
 function Edits({ turn, idle }: { turn: Turn; idle: boolean }): JSX.Element | null {
   const files = [...new Set(turn.parts.flatMap((part) => (part.kind === 'call' && part.output?.edit?.path) || []))];
   if (files.length === 0) return null;
-  const what = files.length > 1 ? countOf(files.length, 'file') : files.map(fileName);
+  const what = files.length > 1 ? counted(files.length, 'file') : files.map(fileName);
   const undo = (): void => {
     post({ type: 'undo', turn: turn.id });
     focusInput();
@@ -113,7 +116,7 @@ function Footer({ turn, models }: { turn: Turn; models?: ModelSummary[] }): JSX.
         )}
         {answer && <CopyButton label="Copy answer" text={answer} />}
         <span class="clipped" title={stats && describeStats(stats)}>
-          {[ending, model, ms && formatDuration(ms)].filter(Boolean).join(' · ')}
+          {dotted(ending, model, ms && formatDuration(ms))}
         </span>
       </div>
       {stats && models && (

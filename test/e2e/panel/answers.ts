@@ -3,9 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { until } from '../../support/scratch.ts';
 import { shows } from '../../support/vscode-ui.ts';
-import type { Window } from './window.ts';
-
-const call = (name: string, args: object) => ({ calls: [{ name, arguments: args }] });
+import { call, type Window } from './window.ts';
 
 export function answerTests(w: Window) {
   it('shows thinking, a repaired call, the answer and its figures', async () => {
@@ -23,6 +21,38 @@ export function answerTests(w: Window) {
     await shows(w.turns, /I need the file.*Bring the tent/s);
     await shows(w.panel.getByRole('status'), 'It is at');
     await w.checkScreen();
+  });
+
+  it('follows AGENTS.md and the model settings', async () => {
+    await w.ask('How far is it?', 'Far.');
+    assert.match(w.sent(), /Give distances in furlongs/);
+    assert.match(w.sent(), /Be a cheerful guide/);
+    const { temperature, num_ctx } = w.ollama.requests.at(-1).options;
+    assert.deepEqual([temperature, num_ctx], [0.7, 6144]);
+  });
+
+  it('searches the workspace, and opens a hit at its line', async () => {
+    await w.ask('Where is the route planned?', call('search_files', { query: 'planRoute' }), 'Found.');
+    await w.button(/^search_files/).click();
+    await w.button('route.js:3').click();
+    await shows(w.page.locator('.statusbar'), 'Ln 3, Col 1');
+    await w.closeEditors();
+  });
+
+  it('draws a long table and a long paragraph as one each, once they have ended', async () => {
+    const rows = `| Day | Place |\n|-|-|\n${'| 1 | Bay |\n'.repeat(70)}`;
+    const content = [
+      rows,
+      '| 2 | Thelongestplacenameofthemall |\n',
+      '\n',
+      ...Array(3).fill('It goes on. '.repeat(200)),
+    ];
+    await w.ask('List the days', { content, delayMs: 100 });
+    const widths = await w.panel.locator('td:last-child').evaluateAll((all) => all.map((cell) => cell.clientWidth));
+    assert.equal(widths.length, 71);
+    assert.equal(new Set(widths).size, 1);
+    assert.ok(widths[0]! > 150);
+    assert.equal(await w.panel.locator('.reply p').innerText(), 'It goes on. '.repeat(600).trim());
   });
 
   it('opens a file reference at its line, and copies and inserts code', async () => {
@@ -106,6 +136,29 @@ export function answerTests(w: Window) {
     assert.equal(readFileSync(w.file('long.txt'), 'utf8'), before);
   });
 
+  it('creates a file, keeps the bytes around an edit, and refuses one that is ambiguous or stale', async () => {
+    const menu = (dish: string) => Buffer.from(`Caf\xe9\r\n${dish}\r\nTea\r\nTea\r\n`, 'latin1');
+    const edit = (old_text: string, new_text: string) => call('edit_file', { path: 'menu.txt', old_text, new_text });
+    writeFileSync(w.file('menu.txt'), menu('Soup'));
+    const create = call('edit_file', { path: 'bill.txt', old_text: '', new_text: 'Paid.\n' });
+    await w.send('Edit menu.txt and create bill.txt', edit('Tea', 'Milk'), edit('Soup', 'Stew'), create, 'Both done.');
+    await shows(w.page.locator('.tab.active'), 'menu.txt (proposed edit)');
+    await w.panel.locator('.call.error').waitFor();
+    await w.button('Allow once').click();
+    await shows(w.page.locator('.tab.active'), 'bill.txt (proposed new file)');
+    await w.button('Allow once').click();
+    await w.ended('Edited 2 files');
+    assert.deepEqual(readFileSync(w.file('menu.txt')), menu('Stew'));
+    assert.equal(readFileSync(w.file('bill.txt'), 'utf8'), 'Paid.\n');
+
+    await w.send('Edit menu.txt again', edit('Stew', 'Pie'), 'Too late.', 'Too late.');
+    await w.button('Allow once').waitFor();
+    writeFileSync(w.file('menu.txt'), menu('Stew and bread'));
+    await w.button('Allow once').click();
+    await w.ended('Failed');
+    assert.deepEqual(readFileSync(w.file('menu.txt')), menu('Stew and bread'));
+  });
+
   it('shows the whole arguments of an MCP call, and keeps a large result out of the page', async () => {
     const args = [path.resolve('test/support/servers/fixture.mjs'), '--only', 'count,big'];
     writeFileSync(w.file('mcp.json'), JSON.stringify({ servers: { tally: { command: process.execPath, args } } }));
@@ -133,20 +186,28 @@ export function answerTests(w: Window) {
     await w.closeEditors();
   });
 
+  it("completes a server's name, and keeps an “Always allow” given by keyboard for other chats", async () => {
+    await w.input.fill('Use @tal');
+    await w.panel.getByRole('option', { name: 'tally MCP server', selected: true }).waitFor();
+    await w.input.press('Enter');
+    assert.equal(await w.input.inputValue(), 'Use tally ');
+    w.ollama.script.push(call('count', { label: 'first' }), 'Once.');
+    await w.input.press('Enter');
+    await w.button('Deny').waitFor();
+    for (const key of ['Shift+Tab', 'Shift+Tab', 'Enter']) await w.page.keyboard.press(key);
+    await shows(w.panel.locator('.menu :focus'), 'Allow for this chat');
+    for (const key of ['ArrowDown', 'Enter']) await w.page.keyboard.press(key);
+    await w.ended('Once.');
+
+    await w.newChat();
+    await w.ask('Use tally again', call('count', { label: 'second' }), 'Unasked.');
+    assert.equal(await w.panel.locator('.call.ok').count(), 1);
+  });
+
   it('tells what was left out of the window, and leads to the line of a broken config', async () => {
     writeFileSync(w.file('large.txt'), 'Pack the tent, the stove and the maps.\n'.repeat(2000));
     writeFileSync(w.file('.mcp.json'), '{\n  "servers": {\n    "half": { "command" }\n');
-    // VS Code reports a new file a moment later.
-    await until(async () => {
-      await w.input.fill((await w.input.inputValue()) === '@larg' ? '@large' : '@larg');
-      return w.panel
-        .getByRole('option', { name: 'large.txt' })
-        .click({ timeout: 1000 })
-        .then(
-          () => true,
-          () => false,
-        );
-    });
+    await w.mentionOnceKnown('large', 'large.txt');
     await shows(w.chips, 'large.txt');
     await shows(w.page.locator('[id="status.problems"]'), /[1-9]/);
     await w.ask('Sum it up', 'Packing.');

@@ -6,7 +6,7 @@ import { longChat } from '../../../bench/panel-chat.ts';
 import { until } from '../../support/scratch.ts';
 import { shows } from '../../support/vscode-ui.ts';
 import { setSideBarWidth, setTheme, THEMES } from './looks.ts';
-import type { Window } from './window.ts';
+import { call, type Window } from './window.ts';
 
 export function chatTests(w: Window) {
   const row = (title: string) =>
@@ -25,6 +25,15 @@ export function chatTests(w: Window) {
     await w.ended('A dog.');
     assert.equal(w.ollama.requests.at(-1).model, 'seer:2b');
     assert.equal(await w.turns.count(), 1);
+  });
+
+  it('goes on from a summary after /compact', async () => {
+    await w.ask('My bicycle is green', 'Noted.');
+    await w.send('/compact', 'The user owns a bicycle.');
+    await shows(w.panel.getByRole('region', { name: 'Command output' }), 'owns a bicycle');
+    await w.ask('What do I own?', 'A bicycle.');
+    assert.match(w.sent(), /owns a bicycle/);
+    assert.doesNotMatch(w.sent(), /is green/);
   });
 
   it('searches, renames, opens, exports and deletes chats, and tells nobody', async () => {
@@ -81,11 +90,7 @@ export function chatTests(w: Window) {
   });
 
   it('comes back after a reload in mid-answer, and loads the model only once the input is used', async () => {
-    await w.send(
-      'Take your time',
-      { calls: [{ name: 'read_file', arguments: { path: 'notes.txt' } }] },
-      { content: 'Half an', hang: true },
-    );
+    await w.send('Take your time', call('read_file', { path: 'notes.txt' }), { content: 'Half an', hang: true });
     await shows(w.turns, 'Half an');
     await w.send('Queued');
     await w.button('Take back').waitFor();
@@ -102,6 +107,15 @@ export function chatTests(w: Window) {
     await until(() => w.ollama.warmups.length > 0);
     await w.input.fill('Use tally to add one to the counter');
     await until(() => JSON.stringify(w.ollama.warmups.at(-1)).includes('Adds one to the counter'));
+  });
+
+  it('comes back after a crash in mid-answer', async () => {
+    await w.send('Read on', call('read_file', { path: 'notes.txt' }), { content: 'Nearly', hang: true });
+    await shows(w.turns, 'Nearly');
+    process.kill(w.extensionHostPid(), 'SIGKILL');
+    await w.turns.filter({ hasText: /Read on.*read_file.*Interrupted/ }).waitFor({ timeout: 60_000 });
+    await w.ask('Still there?', 'Yes.');
+    assert.match(w.sent(), /Read on.*09:40/s);
   });
 
   it('suits light, dark and high-contrast themes at 250 px', async () => {

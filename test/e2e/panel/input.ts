@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { until } from '../../support/scratch.ts';
@@ -62,15 +63,7 @@ export function inputTests(w: Window) {
 
     await w.openFile('guide.md');
     await w.button('Remove guide.md').click();
-    // The language server that knows the headings is still starting.
-    const symbol = w.panel.getByRole('option', { name: /Punctures/ });
-    await until(async () => {
-      await w.input.fill((await w.input.inputValue()) === '@punc' ? '@punct' : '@punc');
-      return symbol.click({ timeout: 1000 }).then(
-        () => true,
-        () => false,
-      );
-    }, 30_000);
+    await w.mentionOnceKnown('punct', /Punctures/);
     await w.ask('How many?', 'Two.');
     assert.match(w.sent(), /Carry two tubes/);
     assert.doesNotMatch(w.sent(), /Hello\./);
@@ -86,6 +79,20 @@ export function inputTests(w: Window) {
     await w.ask('Which line?', 'The second.');
     assert.match(w.sent(), /Line 2 of/);
     assert.doesNotMatch(w.sent(), /Line [13] of/);
+  });
+
+  it('attaches the git diff, or says that there is no repository and gives the message back', async () => {
+    await mention('@diff', /^Git diff/);
+    await shows(w.chips, 'Git diff');
+    await w.send('What changed?');
+    await shows(w.panel.locator('.problem'), 'not a git repository');
+    assert.equal(await w.input.inputValue(), 'What changed?');
+
+    execFileSync('git', ['init', '--quiet'], { cwd: w.file('.') });
+    execFileSync('git', ['add', 'guide.md', '.env', '--force'], { cwd: w.file('.') });
+    await w.ask('What changed?', 'A guide.');
+    assert.match(w.sent(), /^\+Carry two tubes/m);
+    assert.doesNotMatch(w.sent(), /only-for-me/);
   });
 
   it('attaches a folder from the Explorer, and keeps the draft while hidden', async () => {

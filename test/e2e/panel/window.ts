@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import { connect, createServer, type AddressInfo, type Socket } from 'node:net';
 import path from 'node:path';
 import axe from 'axe-core';
@@ -11,12 +12,15 @@ import { UNCLUTTERED } from './looks.ts';
 
 export type Window = Awaited<ReturnType<typeof openWindow>>;
 
+export const call = (name: string, args: object) => ({ calls: [{ name, arguments: args }] });
+
 const FILES = {
   'notes.txt': 'The ferry leaves at 09:40.\nBring the tent.\n',
   'src/route.js': '// The trip.\n\nfunction planRoute(days) {\n  return days * 60;\n}\n',
   'long.txt': Array.from({ length: 200 }, (_, line) => `Line ${line + 1} of the plan.\n`).join(''),
   'broken.json': '{ "a": 1 "b": 2 }\n',
   'guide.md': '# Guide\n\nHello.\n\n# Punctures\n\nCarry two tubes.\n',
+  'AGENTS.md': 'Give distances in furlongs.\n',
   '.env': 'TOKEN=only-for-me\n',
 };
 
@@ -25,6 +29,12 @@ const MODELS = [
   { name: 'seer:2b', capabilities: ['completion', 'vision'], size: 1.4e9 },
   { name: 'giant:cloud', remote: true },
 ];
+
+const MODEL_SETTINGS = {
+  'pannier.temperature': 0.7,
+  'pannier.contextWindow': 6144,
+  'pannier.systemPrompt': 'Be a cheerful guide.',
+};
 
 const HALF_A_PULL = 'HTTP/1.1 200 OK\r\n\r\n{"status":"pulling","total":2,"completed":1}\n';
 
@@ -57,7 +67,8 @@ async function relay() {
 export async function openWindow() {
   const workspace = scratch(FILES);
   const [address, ollama] = await Promise.all([relay(), startScriptedOllama([], { models: MODELS })]);
-  const vscode = await startVSCode({ workspace, settings: { 'pannier.ollama.url': address.url, ...UNCLUTTERED } });
+  const settings = { 'pannier.ollama.url': address.url, ...MODEL_SETTINGS, ...UNCLUTTERED };
+  const vscode = await startVSCode({ workspace, settings });
   const { page } = vscode;
   const requested: string[] = [];
   page.context().on('request', (request) => requested.push(request.url()));
@@ -114,6 +125,20 @@ export async function openWindow() {
       await panel.getByRole('menu').getByText(item, { exact: true }).click();
     },
 
+    /** Chooses what `@word` offers, typing again until a file watcher or a language server has caught up. */
+    async mentionOnceKnown(word: string, name: string | RegExp) {
+      await until(async () => {
+        await input.fill((await input.inputValue()) === `@${word}` ? `@${word.slice(0, -1)}` : `@${word}`);
+        return panel
+          .getByRole('option', { name })
+          .click({ timeout: 1000 })
+          .then(
+            () => true,
+            () => false,
+          );
+      }, 30_000);
+    },
+
     async newChat() {
       await send('/clear');
       await panel.locator('.welcome').waitFor();
@@ -128,6 +153,16 @@ export async function openWindow() {
         .first()
         .click();
       await page.locator(`.monaco-editor.focused[data-uri$="${path.basename(name)}"]`).waitFor();
+    },
+
+    /** From this window's own log. */
+    extensionHostPid() {
+      const logs = path.join(vscode.profile, 'logs');
+      const log = readdirSync(logs, { recursive: true, encoding: 'utf8' }).find((name) =>
+        name.endsWith('remoteagent.log'),
+      );
+      const launches = readFileSync(path.join(logs, log!), 'utf8').matchAll(/<(\d+)> Launched Extension Host/g);
+      return Number([...launches].at(-1)![1]);
     },
 
     async closeEditors() {

@@ -51,7 +51,16 @@ describe('reading Markdown as it grows', () => {
 
   it('keeps every line of growing code, and every word and mark of a long paragraph', () => {
     const code = texts(['a\n', '\n', '  b\n', '``\n', '~~~\n'], 20).map((lines) => `\`\`\`js\n${lines}end\n\`\`\``);
-    const words = ['It ends. ', '**Bold. Words** ', '`a. b` ', '[A. Link](https://a.b) ', '1. ', '- ', '很长。', 'on\nand '];
+    const words = [
+      'It ends. ',
+      '**Bold. Words** ',
+      '`a. b` ',
+      '[A. Link](https://a.b) ',
+      '1. ',
+      '- ',
+      '很长。',
+      'on\nand ',
+    ];
     const paragraph = texts(words, 20).map((text) => `So ${text}`.repeat(40));
     fc.assert(
       fc.property(fc.oneof(code, paragraph), fc.integer({ min: 1, max: 9 }), (text, step) => {
@@ -71,7 +80,12 @@ describe('reading Markdown as it grows', () => {
   });
 
   it('does not read finished blocks, items, rows or sentences again', () => {
-    const long = { '': 'One.\n\n'.repeat(9), tokens: 'It goes on. '.repeat(200), items: '- one\n'.repeat(9), rows: `|a|\n|-|\n${'|1|\n'.repeat(9)}` };
+    const long = {
+      '': 'One.\n\n'.repeat(9),
+      tokens: 'It goes on. '.repeat(200),
+      items: '- one\n'.repeat(9),
+      rows: `|a|\n|-|\n${'|1|\n'.repeat(9)}`,
+    };
     for (const [part, text] of Object.entries(long)) {
       const reader = stream(text, Math.ceil(text.length / 20));
       const first = (blocks: any[]) => (part ? blocks[0][part][0] : blocks[0]);
