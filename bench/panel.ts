@@ -27,6 +27,9 @@ const ANSWERS = {
   'one code block': `\`\`\`ts\n${many((n) => `export function f${n}(a: number) {\n  return a + ${n};\n}\n\n`)}`,
   'one list': many((n) => `- Item **${n}** of the list, with a few more words\n`),
   'one table': `| Day | Place | Distance |\n|-|-|-|\n${many((n) => `| ${n} | The pine forest campsite | 48 km |\n`)}`,
+  'code in a list': `1. Write this:\n\n   \`\`\`ts\n${many((n) => `   export const f${n} = (a: number) => a + ${n};\n\n`)}`,
+  'a nested list': `- All of it\n${many((n) => `  - Item **${n}** of the list, with a few more words\n`)}`,
+  'one quote': many((n) => `> Paragraph ${n} of the quote, with *a few* more words.\n>\n`),
   'one paragraph': many((n) => `Sentence ${n} goes on with *the same* paragraph. `),
 };
 
@@ -63,8 +66,8 @@ async function openPanel(): Promise<{
   });
   await page.addInitScript(`
     window.acquireVsCodeApi = () => ({ postMessage() {}, getState() {}, setState() {} });
-    window.longestTask = 0;
-    new PerformanceObserver((list) => list.getEntries().forEach((task) => (longestTask = Math.max(longestTask, task.duration)))).observe({ type: 'longtask' });
+    window.longTasks = [];
+    new PerformanceObserver((list) => longTasks.push(...list.getEntries())).observe({ type: 'longtask' });
     window.painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));`);
   await page.goto(ORIGIN);
   await page.evaluate(
@@ -127,31 +130,32 @@ async function measureStreaming(shape: string, text: string): Promise<void> {
 
   let sent = 0;
   const write = (chars: number): void => emit({ type: 'text-delta', text: text.slice(sent, (sent += chars)) });
-  const sample = async (): Promise<{ perToken: number; longest: number }> => {
+  const measure = async (work: () => unknown): Promise<{ cpu: number; longest: number }> => {
     const before = await cpuMs();
-    await page.evaluate('longestTask = 0');
+    const since = await page.evaluate<number>('performance.now()');
+    await work();
+    const cpu = (await cpuMs()) - before;
+    const durations = `longTasks.filter((task) => task.startTime >= ${since}).map((task) => task.duration)`;
+    return { cpu, longest: await page.evaluate<number>(`painted().then(() => Math.max(0, ...${durations}))`) };
+  };
+  const stream = async (): Promise<void> => {
     const started = performance.now();
     for (let token = 0; token < SAMPLE_TOKENS; token++) {
       await sleep(Math.max(0, started + (1000 * token) / TOKENS_A_SECOND - performance.now()));
       write(TOKEN_CHARS);
     }
-    return {
-      perToken: ((await cpuMs()) - before) / SAMPLE_TOKENS,
-      longest: await page.evaluate<number>('longestTask'),
-    };
   };
 
-  const early = await sample();
+  const early = await measure(stream);
   write(text.length - sent - SAMPLE_TOKENS * TOKEN_CHARS);
-  const late = await sample();
-  const longest = Math.max(early.longest, late.longest);
-  const beforeEnd = await cpuMs();
-  emit({ type: 'reply', text, thinking: '', calls: [] });
-  const ending = (await cpuMs()) - beforeEnd;
+  const late = await measure(stream);
+  const ending = await measure(() => emit({ type: 'reply', text, thinking: '', calls: [] }));
+  const perToken = ({ cpu }: { cpu: number }): string => (cpu / SAMPLE_TOKENS).toFixed(2);
+  const tasks = (longest: number): string => (longest ? `longest task ${longest.toFixed(0)} ms` : 'no task over 50 ms');
   console.log(
-    `  ${shape.padEnd(15)} ${early.perToken.toFixed(2)} ms a token at the start, ${late.perToken.toFixed(2)} after 45 KB`,
-    `(${(late.perToken / early.perToken).toFixed(1)}x); ${longest ? `longest task ${longest.toFixed(0)} ms` : 'no task over 50 ms'};`,
-    `${ending.toFixed(0)} ms to finish`,
+    `  ${shape.padEnd(15)} ${perToken(early)} ms a token at the start, ${perToken(late)} after 45 KB`,
+    `(${(late.cpu / early.cpu).toFixed(1)}x), ${tasks(Math.max(early.longest, late.longest))};`,
+    `${ending.cpu.toFixed(0)} ms at its end, ${tasks(ending.longest)}`,
   );
   await page.close();
 }

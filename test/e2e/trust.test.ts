@@ -39,7 +39,12 @@ describe('a cloned workspace with two folders', function () {
     await w.toast('Connected 1 of 1 MCP server,').waitFor();
     await w.toast('Restricted Mode').waitFor();
     await w.runCommand('Notifications: Clear All Notifications');
-    await shows(await w.ask('Hello', 'From mine.'), 'From mine.');
+    // Newer versions of VS Code offer their Chat view no model in Restricted Mode.
+    const panel = await w.openPanel();
+    w.ollama.script.push('From mine.');
+    await panel.getByRole('button', { name: 'What is this project about?' }).click();
+    await shows(panel.locator('.reply'), 'From mine.');
+    await w.runCommand('View: Show Explorer');
     assert.deepEqual([linesOf(pids), theirs.requests], [[], []]);
   });
 
@@ -47,11 +52,13 @@ describe('a cloned workspace with two folders', function () {
     await w.runCommand('Workspaces: Manage Workspace Trust');
     await w.page.getByRole('button', { name: 'Trust', exact: true }).click();
     await w.page.getByText('You trust this workspace').waitFor();
-    await w.page
-      .locator('.monaco-modal-editor-block')
-      .getByRole('button', { name: /^Close/ })
-      .first()
-      .click();
+    // Some versions show it in a dialog, and others in a tab.
+    const dialog = w.page.locator('.monaco-modal-editor-block');
+    if (await dialog.count())
+      await dialog
+        .getByRole('button', { name: /^Close/ })
+        .first()
+        .click();
     await shows(w.page.locator('.statusbar-item'), '/4 MCP');
 
     const reply = await w.ask('Hello again');

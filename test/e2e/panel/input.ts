@@ -97,7 +97,10 @@ export function inputTests(w: Window) {
 
   it('attaches a folder from the Explorer, and keeps the draft while hidden', async () => {
     await w.input.fill('Half a thought');
+    writeFileSync(w.file('fresh.txt'), '');
     await w.page.locator('.activitybar').getByRole('tab', { name: 'Explorer' }).click();
+    // The Explorer reuses its rows for other files while it catches up with the disk.
+    await shows(w.page.locator('.explorer-folders-view'), 'fresh.txt');
     await w.ui.menu(w.page.locator('.explorer-folders-view').getByText('src', { exact: true }), 'Ask Pannier');
     await shows(w.chips, 'src');
     assert.equal(await w.input.inputValue(), 'Half a thought');

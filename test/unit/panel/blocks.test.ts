@@ -24,6 +24,9 @@ const PIECES = [
   '\n| a | b |\n|---|---|\n',
   '| 1 | 2 |\n',
   '| 1 | 2 |\n| 3 | 4 |\n| 5 | 6 |\n',
+  '- a\n- b\n- c\n- d\n- e\n',
+  '  - a\n  - b\n  - c\n  - d\n  - e\n',
+  '> a\n>\n> b\n>\n> - c\n>\n> d\n>\n',
   'Windows line.\r\n',
 ];
 
@@ -43,7 +46,7 @@ describe('reading Markdown as it grows', () => {
   it('gives the same blocks however the text arrives', () => {
     fc.assert(
       fc.property(texts(PIECES, 14), fc.integer({ min: 1, max: 20 }), (text, step) => {
-        assert.equal(html(stream(text, step).read(text)), html(new BlockReader().read(text)));
+        assert.equal(html(stream(text, step).read(text)), html(Lexer.lex(text)));
       }),
       runs(150),
     );
@@ -79,17 +82,23 @@ describe('reading Markdown as it grows', () => {
     assert.equal(reader.finish(text)[0], plain);
   });
 
-  it('does not read finished blocks, items, rows or sentences again', () => {
-    const long = {
-      '': 'One.\n\n'.repeat(9),
-      tokens: 'It goes on. '.repeat(200),
-      items: '- one\n'.repeat(9),
-      rows: `|a|\n|-|\n${'|1|\n'.repeat(9)}`,
+  it('does not read the finished parts of any block again', () => {
+    const shapes = {
+      blocks: 'One.\n\n'.repeat(400),
+      list: '- one\n'.repeat(400),
+      table: `|a|\n|-|\n${'|1|\n'.repeat(400)}`,
+      code: `~~~\n${'one\n'.repeat(400)}`,
+      paragraph: 'It goes on. '.repeat(400),
+      quote: Array.from({ length: 400 }, (_, n) => `> ${n}\n>\n`).join(''),
+      'quoted lines': '> It goes on.\n'.repeat(400),
+      'nested list': `- all\n${'  - one\n'.repeat(400)}`,
+      'code in a list': `1. Run:\n\n   ~~~\n${'   one\n'.repeat(400)}`,
+      'long item': `- ${'It goes on. '.repeat(400)}`,
     };
-    for (const [part, text] of Object.entries(long)) {
-      const reader = stream(text, Math.ceil(text.length / 20));
-      const first = (blocks: any[]) => (part ? blocks[0][part][0] : blocks[0]);
-      assert.equal(first(reader.read(text)), first(reader.read(`${text}more`)));
+    for (const [shape, text] of Object.entries(shapes)) {
+      const reader = stream(text, 97);
+      assert.equal(html(reader.read(text)), html(Lexer.lex(text)), shape);
+      assert.ok(reader['tail'].length < text.length / 2, shape);
     }
   });
 
