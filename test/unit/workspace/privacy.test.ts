@@ -133,8 +133,8 @@ describe('private files', () => {
     const call = await prepare('read_file', { path: 'notes.txt' }, { userTexts: ['read notes.txt'] });
     assert.match(call.approval!.reason, /^\.env may hold secrets/);
     await refusal(workspace.attach(at('notes.txt')), 'private-file');
-    link('app/.env', '../.env');
-    await refusal(workspace.attach(at('app/.env')), 'private-file');
+    link('tls/.env', '../.env');
+    await refusal(workspace.attach(at('tls/.env')), 'private-file');
     assert.equal(await workspace.instructions(), '');
     assert.match((await workspace.attach(at('.env'))).text!, /hunter2/);
     const open = await Promise.all(

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { access, constants, mkdir, rm, writeFile } from 'node:fs/promises';
+import { access, constants, lstat, mkdir, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fail, messageOf } from '../../../protocol/problem.ts';
 import { MEGABYTE } from '../../config/config-file.ts';
@@ -34,7 +34,8 @@ export async function writeBytes(place: Place, from: Buffer | undefined, to: Buf
     if (!to) return await rm(file, { force: true });
     if (!from) {
       await mkdir(path.dirname(file), { recursive: true });
-      // This flag also refuses to write through a dangling symlink.
+      // On Windows, the flag below would still write through a dangling symlink.
+      if (await lstat(file).catch(() => undefined)) throw new Error('Something else is there already.');
       return await writeFile(file, to, { flag: 'wx' });
     }
     // Renaming over the file would get round its being read-only.
