@@ -8,7 +8,7 @@ import { promisify } from 'node:util';
 const CACHED = path.resolve('.cache/code-server');
 const PACKAGE = 'code-server=4.114';
 
-export interface CodeServerOptions {
+interface CodeServerOptions {
   /** Holds the settings, extensions and logs. */
   profile: string;
   vsix?: string;
@@ -16,7 +16,7 @@ export interface CodeServerOptions {
   args?: string[];
 }
 
-export interface CodeServer {
+interface CodeServer {
   origin: string;
   stop(): Promise<void>;
 }

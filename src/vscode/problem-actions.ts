@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import type { Problem } from '../protocol/problem.ts';
 import { openAtLine } from './lines.ts';
 
-export interface ProblemAction {
+interface ProblemAction {
   title: string;
   run(): Thenable<unknown>;
 }

@@ -10,6 +10,8 @@ const SPOKEN_CHARS = 2000;
 export function Announcer(): JSX.Element {
   const [spoken, setSpoken] = useState('');
   useUpdates((update) => {
+    // A closed chat's last words must not stay in the page.
+    if (update.type === 'snapshot') return setSpoken('');
     let lines: (string | null | undefined)[] = [];
     if (update.type === 'events') lines = update.events.map(say);
     if (update.type === 'state')

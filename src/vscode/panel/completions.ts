@@ -28,10 +28,13 @@ export class Completions {
     this.latest = query;
     const typed = query.slice(1);
     const has = (label: string): boolean => label.toLowerCase().includes(typed.toLowerCase());
+    const startsWord = (label: string): boolean => ` ${label}`.toLowerCase().includes(` ${typed.toLowerCase()}`);
     if (query.startsWith('/')) return this.publish(query, await commandOffers(host, typed.toLowerCase()));
     const servers = host.servers.statuses().filter((server) => server.enabled);
     const named = [
-      ...[problemsSource, diffSource].filter(({ label }) => has(label)).map((source) => offer(source, source.label)),
+      ...[problemsSource, diffSource]
+        .filter(({ label }) => startsWord(label))
+        .map((source) => offer(source, source.label)),
       ...servers
         .filter(({ name }) => has(name))
         .map(serverOffer)

@@ -1,4 +1,4 @@
-export interface PageSources {
+interface PageSources {
   script: string;
   style: string;
   /** The origin that both are served from, as a CSP source. */

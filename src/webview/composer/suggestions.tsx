@@ -4,7 +4,7 @@ import type { Completion } from '../../protocol/panel.ts';
 import { Icon, isEnter } from '../controls.tsx';
 import { post, useUpdates } from '../store.ts';
 
-export interface Suggestions {
+interface Suggestions {
   items: Completion[];
   selected: number;
   accept(item: Completion): void;

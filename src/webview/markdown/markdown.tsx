@@ -82,9 +82,9 @@ function render(token: MarkedToken, depth: number): ComponentChildren {
         />
       ));
     case 'list_item':
-      return <li>{renderBlocks(token.tokens, depth + 1)}</li>;
+      return <li class={token.task ? 'task' : undefined}>{renderBlocks(token.tokens, depth + 1)}</li>;
     case 'checkbox':
-      return token.checked ? '☑ ' : '☐ ';
+      return <span class="checkbox">{token.checked ? '☑ ' : '☐ '}</span>;
     case 'table':
       return <Table table={token} renderCell={renderCell} />;
     case 'code':
