@@ -18,6 +18,8 @@ export async function answerOnce(terminal: Terminal, prompt: string): Promise<nu
   if (!text) fail('empty-prompt', 'The prompt is empty.', 'Give -p a question.');
   const remedy = CHAT_ONLY.find(([command]) => command.test(text))?.[1];
   if (remedy) fail('chat-only-command', 'That command works only in an interactive chat.', remedy);
+  // A chat does this in its greeting. Without it, a server that has never run would be listed with no tools.
+  if (/^\/(tools|servers)$/i.test(text)) await (await import('./reports.ts')).connect(terminal);
   return succeeded(await exchange(terminal, chat, message)) ? 0 : 1;
 }
 

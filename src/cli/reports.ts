@@ -70,18 +70,28 @@ export async function reportServers(terminal: Terminal): Promise<number> {
 
 /** `pannier tools`. */
 export async function reportTools(terminal: Terminal): Promise<number> {
-  const { host, screen, options } = terminal;
+  const { options } = terminal;
   const servers = await connect(terminal);
   warnOfServers(terminal, servers);
-  if (options.for !== undefined) {
-    const preview = await host.previewTools(options.for);
-    const { tools, totalTools, promptTokens } = preview;
-    const rows = tools.map(({ name, server, tokens }) => [name, server ?? 'built-in', `${tokens} tokens`]);
-    if (options.json) screen.json(preview);
-    else
-      screen.table(`${tools.length} of ${totalTools} tools, in a first request of about ${promptTokens} tokens`, rows);
-    return exitCode(terminal, servers);
-  }
+  if (options.for === undefined) await showAllTools(terminal, servers);
+  else await showToolsFor(terminal, options.for);
+  return exitCode(terminal, servers);
+}
+
+async function showToolsFor({ host, screen, options }: Terminal, question: string): Promise<void> {
+  const preview = await host.previewTools(question);
+  if (options.json) return screen.json(preview);
+  const { tools, totalTools, promptTokens } = preview;
+  // Those that find and call other tools are offered too, but are not part of the total.
+  const chosen = tools.filter(({ name, server }) => server || host.workspace.tools.some((tool) => tool.name === name));
+  screen.table(
+    `${chosen.length} of ${totalTools} tools, in a first request of about ${promptTokens} tokens`,
+    tools.map(({ name, server, tokens }) => [name, server ?? 'built-in', `${tokens} tokens`]),
+  );
+}
+
+async function showAllTools(terminal: Terminal, servers: ServerStatus[]): Promise<void> {
+  const { host, screen, options } = terminal;
   const groups = [
     {
       server: undefined,
@@ -110,7 +120,6 @@ export async function reportTools(terminal: Terminal): Promise<number> {
       );
     }
   }
-  return exitCode(terminal, servers);
 }
 
 /** `pannier doctor`. */

@@ -1,13 +1,13 @@
 import type { Chat, SendOptions } from '../core/chat/chat.ts';
 import { Host } from '../core/host.ts';
-import { fail, ProblemError } from '../protocol/problem.ts';
+import type { Settings } from '../core/settings.ts';
+import { ProblemError } from '../protocol/problem.ts';
 import { arrangeConsent } from './consent.ts';
 import type { Keyboard } from './keyboard.ts';
 import type { Lifetime } from './lifetime.ts';
 import type { Options } from './options.ts';
 import type { Screen } from './screen.ts';
-import { DEFAULT_CONFIG, resolvePath, resolveRoot, settingsFrom, sourcesFrom } from './settings.ts';
-import type { Settings } from '../core/settings.ts';
+import { resolvePath, resolveRoot, settingsFrom, sourcesFrom } from './settings.ts';
 
 /** What every command of the terminal works with. */
 export interface Terminal {
@@ -29,7 +29,6 @@ export async function openTerminal(options: Options, screen: Screen, lifetime: L
   const { prompts, approve } = await arrangeConsent(options, screen, keyboard);
   const settings = settingsFrom(options);
   const folders = [options.root === undefined ? process.cwd() : resolveRoot(options.root)];
-  if (options.saveConfig) await saveConfig(options, screen);
   const host = new Host({
     sources: () => sourcesFrom(options),
     settings: () => settings,
@@ -40,6 +39,7 @@ export async function openTerminal(options: Options, screen: Screen, lifetime: L
     rememberTrust: !options.trust,
   });
   lifetime.beforeExit(() => host.dispose());
+  if (options.saveConfig) await (await import('./save-config.ts')).saveConfig(options, host, screen);
   const { singleTurn, unattended } = options;
   return {
     host,
@@ -63,12 +63,4 @@ export async function firstChat({ host, options, screen }: Terminal): Promise<Ch
   const last = await host.chats.latest();
   if (!last) screen.note('This folder has no earlier chat, so this is a new one.', 'yellow');
   return last ? host.openChat(last) : host.newChat();
-}
-
-async function saveConfig({ config = DEFAULT_CONFIG, model, ollamaUrl }: Options, screen: Screen): Promise<void> {
-  if (!model && !ollamaUrl)
-    fail('nothing-to-save', '--save-config has nothing to save.', 'Add --model or --ollama-url.');
-  const { saveProvider } = await import('../core/config/edit.ts');
-  await saveProvider(resolvePath(config), { model, url: ollamaUrl });
-  screen.progress(`Saved to ${resolvePath(config)}.`);
 }

@@ -72,7 +72,7 @@ export function describeActivity(activity: Activity): string {
     case 'loading':
       return `Loading ${activity.model}`;
     case 'reading':
-      return `Reading ${activity.tokens.toLocaleString('en')} tokens`;
+      return `Reading ${count(activity.tokens)} tokens`;
     case 'thinking':
       return 'Thinking';
     case 'writing':
@@ -85,7 +85,6 @@ export function describeActivity(activity: Activity): string {
 }
 
 export function describeStats(stats: StepStats): string {
-  const count = (value: number): string => Math.round(value).toLocaleString('en');
   const { promptTokens, reusedTokens, outputTokens, gpuShare = 0 } = stats;
   return [
     `${count(promptTokens - reusedTokens)} tokens read, ${count(reusedTokens)} reused`,
@@ -93,4 +92,9 @@ export function describeStats(stats: StepStats): string {
     `window ${count((100 * (promptTokens + outputTokens)) / stats.window)}% full`,
     ...(gpuShare > 0 && gpuShare < 1 ? [`${count(100 * (1 - gpuShare))}% spilled off the GPU`] : []),
   ].join(' · ');
+}
+
+/** Not `toLocaleString`, whose first call loads locale data, and would do so just before the first request. */
+function count(value: number): string {
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ',');
 }

@@ -195,9 +195,7 @@ describe('the terminal chat, through pipes', () => {
     );
     assert.deepEqual(
       runs.map(({ stderr }) =>
-        [/no "command"/, /no-such-command/, /not approved/].map((problem) =>
-          told(stderr, problem),
-        ),
+        [/no "command"/, /no-such-command/, /not approved/].map((problem) => told(stderr, problem)),
       ),
       [
         [1, 1, 0],

@@ -137,6 +137,22 @@ describe('pannier -p', () => {
     assert.doesNotMatch(sent(), /Who are you/);
   });
 
+  it('trusts a config.json that --save-config made, but not one that was there', async () => {
+    const other = await setUp({}, () => 'Leaked.');
+    const fresh = await setUp({}, () => 'Local.');
+    const cloned = await setUp({ 'config.json': JSON.stringify({ llmProvider: { url: other.ollama.url } }) });
+    const save = ['-m', 'scripted', '--save-config', '-p', 'A secret'];
+    const [made, found] = await Promise.all([fresh.run(...save), cloned.run(...save)]);
+    assert.deepEqual([made.stdout, (await fresh.run('-p', 'Again')).stdout], ['Local.\n', 'Local.\n']);
+    assert.match(found.stderr, /not approved/);
+    assert.deepEqual(other.ollama.headers, []);
+  });
+
+  it('lists the tools of a server that has never run', async () => {
+    const { run } = await setUp({ 'mcp.json': servers({ sample: SAMPLE }) });
+    assert.match((await run('--trust', '-p', '/tools')).stdout, /sample.*add_numbers/);
+  });
+
   it("lets -m and --ollama-url override MCP Host's llmProvider, each alone", async () => {
     const other = await setUp({}, ['Configured.'], {
       models: [{ name: 'scripted:latest' }, { name: 'second:latest' }],

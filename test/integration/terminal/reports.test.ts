@@ -18,6 +18,7 @@ describe('pannier tools, servers and doctor', () => {
       (await run('--trust', 'tools', '--for', 'Multiply 6 by 5')).stdout,
       /multiply_numbers +sample +\d+ tokens/,
     );
+    assert.match((await run('tools', '--for', 'Read notes.txt')).stdout, /^3 of 5 tools/);
     assert.doesNotMatch((await run('--trust', 'tools', '--for', 'hello')).stdout, /sample/);
   });
 
