@@ -1,17 +1,22 @@
 // Usage: npm run package && tsx bench/fronts.ts [--only panel|participant|terminal|serve]... [--job TEXT]
-// Pannier's own time for each feature through each front, on a scripted Ollama that answers at once.
+// Pannier's own time for each feature through each front, on a scripted Ollama that answers at once. The fronts share
+// one workspace of 10,000 files, and the terminal is driven through pipes.
+import { cpSync, rmSync } from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
+import { build } from 'esbuild';
 import { messageOf } from '../src/protocol/problem.ts';
-import { openCore } from './fronts/core.ts';
 import { openEditor } from './fronts/editor.ts';
+import type { Front } from './fronts/front.ts';
 import { jobsFor, openSite, USUAL_TOOLS, type Job } from './fronts/jobs.ts';
 import { openServe } from './fronts/serve.ts';
-import { Stage, type Front } from './fronts/stage.ts';
+import { Stage } from './fronts/stage.ts';
 import { openChat, openOneShot } from './fronts/terminal.ts';
 
 const FRONTS = ['panel', 'participant', 'terminal', 'serve'];
 const EDITOR_FRONTS = ['panel', 'participant'] as const;
-const RUNS = 3;
+const RUNS = 5;
 /** Every run of `-p` is a first one, and the editor is slow to drive. */
 const FEWER_RUNS = 2;
 
@@ -25,6 +30,7 @@ if (!jobs.length) throw new Error(`No job has "${wanted}" in its name.`);
 const stage = await new Stage().open();
 const columns = new Map<string, Map<Job, number | 'failed'>>();
 
+const { openCore } = await bundledCore();
 await measure({ core: openCore(stage) }, RUNS);
 if (only.includes('terminal')) {
   await measure({ terminal: openChat(stage) }, RUNS);
@@ -38,6 +44,23 @@ if (inEditor.length) {
 }
 printTable();
 process.exit();
+
+/** From source, its worker threads would compile TypeScript at each start, as no front's do. */
+async function bundledCore(): Promise<typeof import('./fronts/core.ts')> {
+  const folder = path.resolve('.cache/bench/fronts');
+  const outfile = path.join(folder, 'core.js');
+  rmSync(folder, { recursive: true, force: true });
+  cpSync('dist/chunks', folder, { recursive: true });
+  await build({
+    entryPoints: ['bench/fronts/core.ts'],
+    outfile,
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+  });
+  return import(pathToFileURL(outfile).href);
+}
 
 /** Fronts that are measured together share one host, so the first connects and closes for all. */
 async function measure(fronts: Record<string, Front>, runs: number): Promise<void> {
@@ -79,7 +102,7 @@ function printTable(): void {
     const [ms, core] = [name, 'core'].map((column) => columns.get(column)?.get(job));
     if (typeof ms !== 'number') return ms ?? '-';
     const shown = ms.toFixed(ms < 10 ? 1 : 0);
-    return name === 'core' || typeof core !== 'number'
+    return name === 'core' || typeof core !== 'number' || core < 1
       ? shown
       : `${shown} (${(ms / core).toFixed(ms < 10 * core ? 1 : 0)}x)`;
   };
@@ -95,5 +118,7 @@ function printTable(): void {
     widths.map((width) => '-'.repeat(width)),
   );
   for (const row of rows) console.log(`| ${row.map((text, at) => text.padEnd(widths[at] ?? 0)).join(' | ')} |`);
-  console.log('\nThe fastest run of each. -p includes starting and ending its process. A dash is a job not run there.');
+  console.log(
+    '\nThe fastest run of each. -p includes starting and ending its process. A dash is a job not run there.\nThere is no ratio where the core takes under 1 ms.',
+  );
 }

@@ -1,6 +1,6 @@
 // `npx tsx bench/load.ts`: the host's own time and memory at a usual size and at ten times that, on a scripted Ollama.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -11,14 +11,22 @@ import { listingServer, makeHost } from './rig.ts';
 const [job, sizeText] = process.argv.slice(2);
 const size = Number(sizeText);
 
-interface Timings {
-  [what: string]: number;
+interface Result {
+  timings: Record<string, number>;
+  /** Of another process than this one. */
+  peakKb?: number;
 }
 
 async function time(work: () => Promise<unknown>): Promise<number> {
   const started = performance.now();
   await work();
   return performance.now() - started;
+}
+
+/** 0 where there is no /proc to ask. */
+function peakOf(pid: number | null): number {
+  const file = `/proc/${pid}/status`;
+  return existsSync(file) ? Number(/VmHWM:\s*(\d+)/.exec(readFileSync(file, 'utf8'))?.[1]) : 0;
 }
 
 function script({ messages }: { messages: { role: string; content: string }[] }): Reply {
@@ -33,7 +41,7 @@ const ollama = await startScriptedOllama(script);
 const folder = scratch({ 'a.txt': 'some words\n'.repeat(100) });
 const settings = { ollamaUrl: ollama.url };
 
-const JOBS: Record<string, { sizes: number[]; run(): Promise<Timings> }> = {
+const JOBS: Record<string, { sizes: number[]; run(): Promise<Result> }> = {
   'servers of 40 tools': {
     sizes: [5, 50],
     async run() {
@@ -53,7 +61,7 @@ const JOBS: Record<string, { sizes: number[]; run(): Promise<Timings> }> = {
         'first turn': await time(ask),
         'next turn': await time(ask),
       };
-      return { ...timings, close: await time(() => host.dispose()) };
+      return { timings: { ...timings, close: await time(() => host.dispose()) } };
     },
   },
   turns: {
@@ -65,7 +73,7 @@ const JOBS: Record<string, { sizes: number[]; run(): Promise<Timings> }> = {
       const all = await time(async () => {
         for (let turn = 0; turn < size; turn++) await ask();
       });
-      return { all, 'one more': await time(ask), reopen: await time(() => host.openChat(chat.id)) };
+      return { timings: { all, 'one more': await time(ask), reopen: await time(() => host.openChat(chat.id)) } };
     },
   },
   'queries at once to serve': {
@@ -86,20 +94,18 @@ const JOBS: Record<string, { sizes: number[]; run(): Promise<Timings> }> = {
           throw new Error('A query failed.');
       };
       const all = await time(() => Promise.all(Array.from({ length: size }, query)));
-      servePeak = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${transport.pid}/status`, 'utf8'))?.[1]);
+      const peakKb = peakOf(transport.pid);
       await client.close();
-      return { handshake, all };
+      return { timings: { handshake, all }, peakKb };
     },
   },
 };
 
-let servePeak: number | undefined;
 const chosen = JOBS[job ?? ''];
 if (chosen) {
-  const timings = Object.entries(await chosen.run()).map(([what, ms]) => `${what} ${Math.round(ms)} ms`);
-  console.log(
-    `| ${size} ${job} | ${timings.join(', ')} | ${Math.round((servePeak ?? process.resourceUsage().maxRSS) / 1024)} MB |`,
-  );
+  const { timings, peakKb = process.resourceUsage().maxRSS } = await chosen.run();
+  const times = Object.entries(timings).map(([what, ms]) => `${what} ${Math.round(ms)} ms`);
+  console.log(`| ${size} ${job} | ${times.join(', ')} | ${peakKb ? `${Math.round(peakKb / 1024)} MB` : '-'} |`);
 } else {
   // A process each, so that one job's memory is not another's.
   for (const [name, { sizes }] of Object.entries(JOBS)) {

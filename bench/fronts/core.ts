@@ -1,7 +1,8 @@
 import { submit } from '../../src/core/commands.ts';
 import { Host } from '../../src/core/host.ts';
 import { answerOf } from '../../src/protocol/transcript.ts';
-import { timing, type Front, type Stage } from './stage.ts';
+import { timing, type Front } from './front.ts';
+import type { Stage } from './stage.ts';
 
 /** No front: what the others are compared with. */
 export function openCore(stage: Stage): Front {

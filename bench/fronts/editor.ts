@@ -2,7 +2,8 @@
 import type { Frame } from 'playwright-core';
 import { workbench } from '../../test/support/vscode-ui.ts';
 import { startVSCode } from '../../test/support/vscode.ts';
-import type { Front, Stage, Timed } from './stage.ts';
+import type { Front, Timed } from './front.ts';
+import type { Stage } from './stage.ts';
 
 const PATIENCE_MS = 60_000;
 const FINISHED_REPLY = '.interactive-response.chat-most-recent-response:not(.chat-response-loading)';

@@ -1,6 +1,7 @@
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
-import { timing, type Front, type Stage } from './stage.ts';
+import { timing, type Front } from './front.ts';
+import type { Stage } from './stage.ts';
 import { pannier } from './terminal.ts';
 
 export function openServe(stage: Stage): Front {

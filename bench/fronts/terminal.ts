@@ -2,7 +2,8 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import path from 'node:path';
 import { scratch } from '../../test/support/scratch.ts';
-import { timing, type Front, type Stage } from './stage.ts';
+import { timing, type Front } from './front.ts';
+import type { Stage } from './stage.ts';
 
 const PATIENCE_MS = 60_000;
 

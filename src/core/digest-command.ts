@@ -57,7 +57,7 @@ async function readAsTool(
   const call = { id: 'command', name: kind === 'url' ? 'fetch_url' : 'read_file', arguments: { [kind]: target } };
   const tool =
     host.workspace.tools.find(({ name }) => name === call.name) ??
-    fail('no-folder', 'There is no folder to read from.', 'Open one, or pass --root.');
+    fail('no-folder', 'There is no folder to read from.', 'Start Pannier with --root DIR.');
   const prepared = await tool.prepare(call.arguments, { signal, userTexts: [], maxChars: MOST_DIGEST_CHARS });
   if (prepared.approval && !(await new Approvals(host.approvals).allows(call, prepared.approval, approve, signal))) {
     const remedy = prepared.approval.scope
