@@ -1,4 +1,4 @@
-// Imports SmolLM2 (Hugging Face, Apache-2.0) into Ollama, for machines that cannot reach Ollama's library.
+// Imports a model from Hugging Face into Ollama, for machines that cannot reach Ollama's library.
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import { createReadStream, createWriteStream } from 'node:fs';
@@ -10,54 +10,52 @@ import { Readable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { OllamaClient } from '../src/core/ollama/client.ts';
+import { RECIPES, type Recipe } from './ollama-recipes.ts';
 
-export const TEST_MODEL = 'smollm2:1.7b';
-
-const REPOSITORIES: Record<string, string> = {
-  [TEST_MODEL]: 'HuggingFaceTB/SmolLM2-1.7B-Instruct',
-  'smollm2:360m': 'HuggingFaceTB/SmolLM2-360M-Instruct',
-};
-const FILES = [
-  'config.json',
-  'tokenizer.json',
-  'tokenizer_config.json',
-  'special_tokens_map.json',
-  'model.safetensors',
-];
-const HEAD_BYTES = 8_000_000;
+const TOKENIZER_FILES = ['tokenizer.json', 'tokenizer_config.json', 'special_tokens_map.json'];
+const HEAD_BYTES = 16_000_000;
+const TENSOR_ALIGNMENT = 32;
 const DOWNLOADS = path.resolve('.cache/ollama/downloads');
 
 export async function importModel(client: OllamaClient, model: string): Promise<string> {
   if ((await client.installed()).some(({ name }) => name === model)) return model;
-  const repository = REPOSITORIES[model];
-  if (!repository)
-    throw new Error(`${model} is not installed. These can be imported: ${Object.keys(REPOSITORIES).join(', ')}.`);
+  const recipe = RECIPES[model];
+  if (!recipe) throw new Error(`${model} is not installed. These can be imported: ${Object.keys(RECIPES).join(', ')}.`);
+  const { repository, quantize } = recipe;
+  const template = await recipe.template(read);
   await mkdir(DOWNLOADS, { recursive: true });
-  const files: Record<string, string> = {};
-  for (const name of FILES) files[name] = await upload(client, await download(repository, name));
-  console.log(`Converting ${model} to Q8_0`);
+  const config = {
+    ...(JSON.parse(await read(repository, 'config.json')) as object),
+    architectures: ['LlamaForCausalLM'],
+  };
+  const files: Record<string, string> = { 'config.json': await upload(client, json(config)) };
+  for (const name of [...TOKENIZER_FILES, ...recipe.weights])
+    files[name] = await upload(client, await download(repository, name));
+  console.log(`Converting ${model} to ${quantize}`);
   const converted = `${model}-converted`;
-  await post(client, 'create', json({ model: converted, files, quantize: 'q8_0' }));
+  await post(client, 'create', json({ model: converted, files, quantize }));
   const weights = /^FROM (.+)$/m.exec((await client.show(converted)).modelfile ?? '')?.[1] ?? '';
-  const gguf = { 'model.gguf': await upload(client, withOwnTokenizer(weights)) };
+  const gguf = { 'model.gguf': await upload(client, withOwnNames(weights, recipe)) };
   // On a machine with two virtual cores Ollama would use one.
   const parameters = { stop: ['<|im_end|>'], ...(availableParallelism() === 2 && { num_thread: 2 }) };
-  await post(client, 'create', json({ model, files: gguf, template: await template(), parameters }));
+  await post(client, 'create', json({ model, files: gguf, template, parameters }));
   await fetch(`${client.endpoint.url}/api/delete`, { method: 'DELETE', body: JSON.stringify({ model: converted }) });
   await rm(DOWNLOADS, { recursive: true });
   return model;
 }
 
-/**
- * Ollama's converter does not know how this model splits text, and its default splits JSON as the model never saw it.
- * The right name is a byte shorter, so an unused key gets a byte longer and the tensors stay where they are.
- */
-async function* withOwnTokenizer(gguf: string): AsyncIterable<Buffer> {
+/** Renames in the GGUF header, in which a string follows its length. A longer key keeps the tensors aligned. */
+async function* withOwnNames(gguf: string, { architecture, preTokenizer }: Recipe): AsyncIterable<Buffer> {
   const field = (value: string): string => `${String.fromCharCode(value.length)}${'\0'.repeat(7)}${value}`;
-  const unused = 'tokenizer.ggml.add_unknown_token';
+  const valueOf = (key: string): RegExp => new RegExp(`(?<=${key}\x08\0{3}).\0{7}[a-z-]+`, 's');
+  const unused = 'tokenizer.ggml.add_eos_token';
   const head = (await buffer(createReadStream(gguf, { end: HEAD_BYTES - 1 }))).toString('latin1');
-  const patched = head.replace(field('default'), field('smollm')).replace(field(unused), field(`${unused}_`));
-  yield Buffer.from(patched.length === head.length ? patched : head, 'latin1');
+  const renamed = head
+    .replace(valueOf('general.architecture'), field(architecture))
+    .replace(valueOf('tokenizer.ggml.pre'), field(preTokenizer))
+    .replace(/.\0{7}llama(\.[a-z_.]+)/gs, (_, key: string) => field(architecture + key));
+  const padding = '_'.repeat((head.length - renamed.length) & (TENSOR_ALIGNMENT - 1));
+  yield Buffer.from(renamed.replace(field(unused), field(unused + padding)), 'latin1');
   yield* createReadStream(gguf, { start: HEAD_BYTES });
 }
 
@@ -69,6 +67,10 @@ async function get(repository: string, name: string): Promise<Response> {
   const response = await fetch(`https://huggingface.co/${repository}/resolve/main/${name}`);
   if (!response.ok) throw new Error(`${name} of ${repository} could not be downloaded (HTTP ${response.status}).`);
   return response;
+}
+
+async function read(repository: string, name: string): Promise<string> {
+  return (await get(repository, name)).text();
 }
 
 async function download(repository: string, name: string): Promise<Readable> {
@@ -100,23 +102,4 @@ async function post(client: OllamaClient, route: string, body: Readable): Promis
   const error = /"error":.*/.exec(await text(incoming));
   outgoing.destroy();
   if (error) throw new Error(`Ollama could not import the model: ${error[0]}`);
-}
-
-/** ChatML, with the tool prompt that the model's card gives. As in Ollama's library, it replaces the system message. */
-async function template(): Promise<string> {
-  const card = await (await get(REPOSITORIES[TEST_MODEL] ?? '', 'README.md')).text();
-  const toolPrompt = /system_prompt = Template\("""([^]+?)"""\)/.exec(card)?.[1]?.replace(/ +$/gm, '');
-  if (!toolPrompt) throw new Error("The model's card no longer gives its tool prompt.");
-  const call = '{{ if $k }}, {{ end }}{"name": "{{ $c.Function.Name }}", "arguments": {{ $c.Function.Arguments }}}';
-  return [
-    `{{ if .Tools }}<|im_start|>system\n${toolPrompt.replace('{{ tools }}', '{{ .Tools }}')}<|im_end|>\n`,
-    '{{ else if .System }}<|im_start|>system\n{{ .System }}<|im_end|>\n{{ end }}',
-    '{{ range $i, $_ := .Messages }}{{ $last := eq (len (slice $.Messages $i)) 1 }}',
-    '{{ if eq .Role "user" }}<|im_start|>user\n{{ .Content }}<|im_end|>\n',
-    '{{ else if eq .Role "tool" }}<|im_start|>user\n<tool_response>\n{{ .Content }}\n</tool_response><|im_end|>\n',
-    '{{ else if eq .Role "assistant" }}<|im_start|>assistant\n{{ if .Content }}{{ .Content }}',
-    `{{ else if .ToolCalls }}<tool_call>[{{ range $k, $c := .ToolCalls }}${call}{{ end }}]</tool_call>{{ end }}`,
-    '{{ if not $last }}<|im_end|>\n{{ end }}{{ end }}',
-    '{{ if and $last (ne .Role "assistant") }}<|im_start|>assistant\n{{ end }}{{ end }}',
-  ].join('');
 }

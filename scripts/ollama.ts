@@ -9,7 +9,8 @@ import { parseEndpoint } from '../src/core/ollama/address.ts';
 import { OllamaClient } from '../src/core/ollama/client.ts';
 import { ModelLibrary } from '../src/core/ollama/library.ts';
 import { chooseModel, memoryForModels, suggestModel } from '../src/core/ollama/memory.ts';
-import { importModel, TEST_MODEL } from './ollama-import.ts';
+import { importModel } from './ollama-import.ts';
+import { TEST_MODEL } from './ollama-recipes.ts';
 
 export interface RunningOllama {
   url: string;
