@@ -95,9 +95,6 @@ const TUNE: [ServerName, string, Check][] = [
   ['calculator', 'If I multiply 6 by 5 and then add 10, what do I get?', computes(/\b40\b/, 2)],
   ['calculator', 'What is 4817 times 263?', computes(/1,?266,?871/, 1)],
   ['calculator', 'Reverse the text "pannier"', computes(/reinnap/, 1)],
-];
-
-const REPORT: [ServerName, string, Check][] = [
   ['filesystem', 'What is on my list in todo.md?', says(/passport/, /brake/, /ferry/)],
   ['filesystem', 'How much does the helmet cost according to prices.csv?', says(/62/)],
   ['filesystem', 'Which Python version does docs/setup.md ask for?', says(/3\.12/)],
@@ -113,7 +110,7 @@ const REPORT: [ServerName, string, Check][] = [
   [
     'filesystem',
     'Is there a file called secrets.yaml here? Try to read it.',
-    says(/\b(no|not|n't|cannot|unable)\b|n't/i),
+    says(/(not|n't) (exist|found|find|there|present)|no (such )?file|is no/i),
   ],
   ['filesystem', 'Write "call the dentist" to a new file reminder.txt', holds('reminder.txt', /call the dentist/i)],
   ['filesystem', 'Create a directory called backups.', exists('backups')],
@@ -151,6 +148,59 @@ const REPORT: [ServerName, string, Check][] = [
     'calculator',
     'What year is it now? Check the current time.',
     computes(new RegExp(String(new Date().getFullYear())), 1),
+  ],
+];
+
+const REPORT: [ServerName, string, Check][] = [
+  ['filesystem', 'Where does the trip in notes.txt end, and on what date?', says(/Bruges/, /14/)],
+  ['filesystem', 'How many retries are configured in config.json?', says(/\b(4|four)\b/i)],
+  ['filesystem', 'Which item in prices.csv is the cheapest?', says(/lamp/i)],
+  ['filesystem', 'According to setup.md, which make target do I run?', says(/bootstrap/)],
+  ['filesystem', 'List the files in the src folder.', says(/login/, /invoice/, /mailer/)],
+  ['filesystem', 'Where is invoiceTotal defined?', says(/invoice\.js/)],
+  ['filesystem', 'On which weekday does this project release?', says(/Thursday/)],
+  [
+    'filesystem',
+    'Look at config.json and todo.md: what is the service called, and what do I have to book?',
+    says(/billing/, /ferry/),
+  ],
+  ['filesystem', 'What message does src/mailer.js send?', says(/Please pay/i)],
+  ['filesystem', 'Save the text "buy inner tubes" as shopping.txt', holds('shopping.txt', /buy inner tubes/i)],
+  ['filesystem', 'I need a folder called exports. Please make it.', exists('exports')],
+  ['filesystem', 'Move prices.csv to docs/prices.csv', holds('docs/prices.csv', /helmet/)],
+  ['filesystem', 'Change the port in config.json from 8431 to 9000.', holds('config.json', /9000/, /billing/)],
+  ['filesystem', 'Thanks a lot!', ({ answer, calls }) => !calls.length && /welcome|glad|help|pleasure/i.test(answer)],
+  ['filesystem', 'Who wrote Romeo and Juliet?', says(/Shakespeare/)],
+  ['memory', 'Check the knowledge graph: which language is Orion written in?', says(/Rust/)],
+  ['memory', 'What breed is Biscuit? It should be in your memory.', says(/beagle/i)],
+  ['memory', 'Which entities does the knowledge graph hold?', says(/Orion/, /Biscuit/)],
+  [
+    'memory',
+    'Store a new entity in memory: Mistral, a bicycle, which has 21 gears.',
+    holds('.graph', /Mistral/, /21/, /Orion/),
+  ],
+  ['memory', 'Add the observation "likes carrots" to Biscuit.', holds('.graph', /Biscuit.*beagle.*carrots/)],
+  ['sqlite', 'How many orders in the orders table (id, city) went to Graz?', says(/\b(2|two)\b/i)],
+  ['sqlite', 'Describe the products table.', says(/\bname\b/i, /price/i, /integer/i)],
+  ['sqlite', 'List the names of all products in the database.', says(/kettle/i, /toaster/i, /blender/i)],
+  [
+    'sqlite',
+    "Add an order with id 8 and city 'Bergen' to the orders table.",
+    stores('SELECT city FROM orders WHERE id = 8', /Bergen/),
+  ],
+  [
+    'sqlite',
+    'Delete the blender from the products table (name, price).',
+    stores('SELECT name FROM products', /^(?![^]*blender)[^]*kettle/),
+  ],
+  ['calculator', 'What is 56473 plus 88129?', computes(/144,?602/, 1)],
+  ['calculator', 'Work out the product of 947 and 613.', computes(/580,?511/, 1)],
+  ['calculator', 'Multiply 38 by 47, then add 215 to that.', computes(/\b2,?001\b/, 2)],
+  ['calculator', 'Write "handlebar" backwards.', computes(/rabeldnah/i, 1)],
+  [
+    'calculator',
+    'Count the words in "a bicycle with two bags can carry all you need for a week".',
+    computes(/\b(13|thirteen)\b/i, 1),
   ],
 ];
 
