@@ -52,7 +52,7 @@ async function score(set: string, arm: Arm, id: string, run: () => Promise<Verdi
 /** Evenly spaced: even rows for tuning, odd ones for the report. */
 function sample(cases: BfclCase[], count: number): BfclCase[] {
   const half = cases.filter((_, index) => index % 2 === (flags.split === 'tune' ? 0 : 1));
-  return Array.from({ length: count }, (_, index) => half[Math.floor((index * half.length) / count)] ?? []).flat();
+  return Array.from({ length: count }, (_, index) => half[Math.floor(((index + 0.5) * half.length) / count)] ?? []).flat();
 }
 
 mkdirSync(folder, { recursive: true });

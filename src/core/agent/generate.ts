@@ -54,7 +54,7 @@ export async function generate(context: TurnContext, generation: Generation): Pr
     doing = activity.kind;
   };
   const show = (type: 'text-delta' | 'thinking-delta', text: string): void => {
-    if (!text || quiet) return;
+    if (!text || (quiet && type === 'text-delta')) return;
     announce({ kind: type === 'text-delta' ? 'writing' : 'thinking' });
     emit({ type, text });
   };

@@ -4,6 +4,7 @@ import { ProgressWatch } from '../tools/calls/progress.ts';
 import { FIND_TOOLS } from '../tools/meta-tools.ts';
 import { notify, type TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
+import { isProse, lookUp } from './look-up.ts';
 import { chooseTools } from './offer.ts';
 import { planCalls } from './plan-calls.ts';
 import { makeRoom } from './room.ts';
@@ -67,12 +68,22 @@ async function callTools(
 
 function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[][]): Promise<Draft> {
   if (context.model.callsOnly) return askSteered(context, build, steps);
+  if (!steps.length) return askFirst(context, build);
   const invalid = failing(steps).flatMap(
     (calls) => calls.find(({ outcome, repeat }) => outcome === 'invalid' && !repeat) ?? [],
   );
   if (invalid.length < INVALID_STEPS_BEFORE_GRAMMAR) return askForStep(context, build);
   const meant = invalid.at(-1)?.tool;
   return askConstrained(context, build, meant && [meant.definition], 'That call was not valid.');
+}
+
+async function askFirst(context: TurnContext, build: () => Built): Promise<Draft> {
+  // The one call of a single turn is the model's to choose.
+  const due = context.singleTurn ? [] : await lookUp(context);
+  const draft = await askForStep(context, build, due.length ? isProse : undefined);
+  if (draft.calls.length || !due.length) return draft;
+  context.emit({ type: 'reply-discarded' });
+  return { ...draft, text: '', calls: due, cut: undefined };
 }
 
 /** The steps since the last one in which a call worked. */

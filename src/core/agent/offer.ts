@@ -28,6 +28,7 @@ export function chooseTools({ model, catalogue, history, signal }: Offering): Pr
     lastUsed: lastUsedTools(past),
     budgetTokens: model.window * TOOLS_SHARE,
     sparing: model.callsOnly,
+    lateToolsWork: model.format.kind === 'written',
   };
   return catalogue.choose(query, signal);
 }

@@ -2,6 +2,7 @@ import type { Built } from '../prompt/request.ts';
 import type { ProgressWatch } from '../tools/calls/progress.ts';
 import { checkCall, type AmendedCall, type CheckedCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
+import { withPathsAsTyped } from './grounding.ts';
 import type { PlannedCall } from './run-calls.ts';
 import { offeredNames } from './step.ts';
 
@@ -19,7 +20,7 @@ export function planCalls(
   const repeatsWanted = ASKS_FOR_REPEATS.test(context.history().userTexts.at(-1) ?? '');
   const checked = written
     .slice(0, context.singleTurn ? 1 : undefined)
-    .map((call) => checkCall(call, context.catalogue, offered));
+    .map((call) => checkCall(withPathsAsTyped(call, context), context.catalogue, offered));
   return (repeatsWanted ? checked : withoutEchoes(checked)).map((one, index): PlannedCall => {
     const call = { id: context.nextCallId(), ...one.call };
     if (index >= MOST_CALLS_IN_A_STEP)

@@ -3,17 +3,15 @@
 import type { UserEntry } from '../prompt/history.ts';
 import { buildPrompt, type Built } from '../prompt/request.ts';
 import { gistOf } from '../tools/selection/message.ts';
-import { isAboutWorkspace } from '../tools/selection/workspace-files.ts';
-import { checkCall, type AmendedCall } from './check-call.ts';
+import { checkCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 import { ground } from './grounding.ts';
+import { isProse, lookUp } from './look-up.ts';
 import type { FinishedCall } from './run-calls.ts';
 import { askConstrained, askForStep, offeredNames } from './step.ts';
 
-const FILE_NAME = /[\w./-]+\.[a-z]\w*/gi;
 const THEN = /(?:,| and|\.)\s+(?:then|after that|afterwards)\b,?/i;
-const MOST_NAMED_FILES = 3;
 const MOST_RESULT_CHARS = 2000;
 
 /** The next calls of such a model. None means that it is time for the answer. */
@@ -34,7 +32,7 @@ export async function askSteered(context: TurnContext, build: () => Built, done:
   const calls = (
     await Promise.all(due.map((call) => ground(checkCall(call, context.catalogue, offered), context)))
   ).flat();
-  return { ...draft, text: '', calls: calls.length || done.length ? calls : await lookUp(context, question) };
+  return { ...draft, text: '', calls: calls.length ? calls : await lookUp(context) };
 }
 
 /** Puts the stage as a question of its own: with the earlier calls in view, the model would only imitate them. */
@@ -55,7 +53,6 @@ function askForStage(context: TurnContext, build: () => Built, stage: string): P
 
 async function askForCalls(context: TurnContext, build: () => Built, failed: FinishedCall[]): Promise<Draft> {
   const used = new Set(failed.map(({ call }) => call.name));
-  const isProse = (content: string): boolean => /^\s*[^\s<[{`]/.test(content);
   const isAgain = (content: string): boolean => used.has(/"name":\s*"([^"]+)"/.exec(content)?.[1] ?? '');
   const draft = await askForStep(context, build, (content) => isProse(content) || isAgain(content));
   const offered = offeredNames(build());
@@ -66,17 +63,4 @@ async function askForCalls(context: TurnContext, build: () => Built, failed: Fin
   if (invalid > 0 || failed.length) return { ...draft, calls: draft.calls.slice(0, invalid) };
   const meant = checked[0]?.tool;
   return askConstrained(context, build, meant && [meant.definition], '');
-}
-
-/** The model sees no use for a tool, but the question is plainly about the workspace. */
-async function lookUp({ catalogue, history, signal }: TurnContext, question: string): Promise<AmendedCall[]> {
-  const [last] = history().entries.slice(-1);
-  if (last?.kind === 'user' && last.message.attachments?.length) return [];
-  const repairs = ['made by Pannier, since the model made no call'];
-  const reads: AmendedCall[] = [];
-  for (const path of new Set(question.match(FILE_NAME)?.slice(0, MOST_NAMED_FILES))) {
-    if (await catalogue.canRead(path, signal)) reads.push({ name: 'read_file', arguments: { path }, repairs });
-  }
-  const searchable = isAboutWorkspace(question) && catalogue.tools.has('search_files');
-  return reads.length || !searchable ? reads : [{ name: 'search_files', arguments: { query: question }, repairs }];
 }

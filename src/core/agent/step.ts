@@ -1,9 +1,10 @@
 // Getting one usable reply out of a model: calls, or an answer. Each retry asks in a stricter way.
 import { fail } from '../../protocol/problem.ts';
 import { isObject, type JsonObject, type ToolDefinition } from '../../protocol/tools.ts';
+import { endOf } from '../prompt/messages.ts';
 import { buildPrompt, withNote, type Built } from '../prompt/request.ts';
 import type { RecoveryContext } from '../tools/calls/recover.ts';
-import { CALL_TOOL } from '../tools/meta-tools.ts';
+import { CALL_TOOL, objectSchema } from '../tools/meta-tools.ts';
 import { isToolName } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft, Generation } from './generate.ts';
@@ -32,7 +33,7 @@ export async function askForStep(
         raw: format.kind === 'native' && !model.info.cloud && (format.templated || Boolean(note)),
         think: model.thinking === 'on' || (model.thinking === 'auto' && Boolean(note)),
         giveUp,
-        quiet: model.callsOnly,
+        quiet: Boolean(giveUp),
       };
     });
   const first = await attempt();
@@ -52,16 +53,11 @@ export async function askConstrained(
   tools: ToolDefinition[] | undefined,
   note: string,
 ): Promise<Draft> {
-  const object = (properties: JsonObject): JsonObject => ({
-    type: 'object',
-    properties,
-    required: Object.keys(properties),
-  });
   const draft = await request(context, () => {
     const { prompt, offered } = build();
     const callable = tools ?? offered.filter(({ name }) => name !== CALL_TOOL.name);
-    const calls = callable.map(({ name, parameters }) => object({ name: { enum: [name] }, arguments: parameters }));
-    const anyOf = tools ? calls : [...calls, object({ answer: { type: 'string' } })];
+    const calls = callable.map(({ name, parameters }) => objectSchema({ name: { enum: [name] }, arguments: parameters }));
+    const anyOf = tools ? calls : [...calls, objectSchema({ answer: { type: 'string' } })];
     const how = `Reply in JSON: {"name": …, "arguments": {…}}${tools ? '' : ' to call a tool, or {"answer": …}'}.`;
     return {
       prompt: { ...withNote(prompt, `${note} ${how}`), format: { anyOf } },
@@ -78,7 +74,7 @@ export async function askConstrained(
 export async function askForAnswer(context: TurnContext, build: () => Built): Promise<Draft> {
   const { model, instructions, history } = context;
   const bare = (): Built => buildPrompt(history(), model, instructions, false);
-  const question = (history().userTexts.at(-1) ?? '').slice(-500);
+  const question = endOf(history().userTexts.at(-1) ?? '');
   const afterCalls = history().entries.at(-1)?.kind === 'step';
   const ask = model.callsOnly
     ? 'That is done. Now tell me the outcome in a plain sentence.'

@@ -7,12 +7,15 @@ import { probeTemplate } from './template-probe.ts';
 import { printCalls, printTools, type ToolFormat, type WrittenFormat } from './tool-format.ts';
 import type { Message, WireTool } from './wire.ts';
 
+/** Raise it when the probe would find something else, so that cached findings lapse. */
+const PROBE_VERSION = 2;
+
 /** Finds out how to give tools to a model with a Go template, once for each model and Ollama version. */
 export async function findFormat(model: Model, cacheFolder: string, signal: AbortSignal): Promise<ToolFormat> {
   const { client, info } = model;
   if (!info.templatedTools || !info.tools || info.cloud) return model.format;
   const version = await client.version().catch(() => '');
-  const file = path.join(cacheFolder, 'formats', `${fingerprint([info.name, info.digest, version])}.json`);
+  const file = path.join(cacheFolder, 'formats', `${fingerprint([info.name, info.digest, version, PROBE_VERSION])}.json`);
   const known = await readJsonFile<ToolFormat>(file).catch(() => undefined);
   if (known) return known;
 

@@ -34,9 +34,10 @@ export async function probeTemplate(render: Render): Promise<ToolFormat> {
   if (!syntax && called.includes(FIRST)) return { kind: 'native', templated: true };
 
   const withResult = await render([...OPENING, CALLING, { role: 'tool', content: RESULT, tool_name: FIRST }]);
+  const asUser = await render([...OPENING, CALLING, { role: 'user', content: RESULT }]);
   const block = replacementOf(SYSTEM, await render(OPENING), await render(OPENING, TOOLS));
   return {
-    ...plainFormat(syntax?.calls, syntax?.argumentsKey, withResult.includes(RESULT)),
+    ...plainFormat(syntax?.calls, syntax?.argumentsKey, withResult.includes(RESULT) && withResult !== asUser),
     ...(syntax && readToolBlock(block.replace(SYSTEM, '').trim())),
   };
 }

@@ -16,7 +16,7 @@ export interface WrittenFormat {
   wrapped: boolean;
   calls: Frame;
   argumentsKey: string;
-  /** Whether the template prints messages of role `tool`. */
+  /** Whether the template prints messages of role `tool`, and sets them apart from the user's. */
   toolRole: boolean;
   /** The model never answers while it can see tools, so it has to be told when to. */
   callsOnly?: boolean;

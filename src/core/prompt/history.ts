@@ -16,6 +16,8 @@ export interface UserEntry extends EntryBase {
 
 export interface StepEntry extends EntryBase {
   kind: 'step';
+  /** The message that its turn answers. */
+  question: string;
   text: string;
   thinking: string;
   calls: { call: ToolCall; output?: ToolOutput }[];
@@ -58,6 +60,7 @@ export function foldHistory(events: StoredEvent[]): History {
       history.entries.push({
         kind: 'step',
         turn: last.turn,
+        question: history.userTexts.at(-1) ?? '',
         text: event.text,
         thinking: event.thinking,
         calls,

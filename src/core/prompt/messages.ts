@@ -59,6 +59,7 @@ export function renderEntry(entry: Entry, style: Style, allowance: number, curre
 
 /** The note that stands for a cut is about this long. */
 const NOT_WORTH_CUTTING = 100;
+const REPEATED_CHARS = 500;
 
 function userMessage({ message, ids }: UserEntry, material: Material): Message {
   const attached = (message.attachments ?? []).map(({ label, text = '', image }, index) => {
@@ -118,11 +119,18 @@ function stepMessages(step: StepEntry, { format, head }: Style, material: Materi
   }
   const answers = results.map(({ call, content, images }, index): Message => {
     if (format.kind === 'written' && !format.toolRole) {
-      return { role: 'user', content: `<tool_response>\n${content}\n</tool_response>`, images };
+      // A result now stands where the question did, and a small model would take it for a new one.
+      const asked = index === results.length - 1 ? `\n\n${neutralise(endOf(step.question))}` : '';
+      return { role: 'user', content: `<tool_response>\n${content}\n</tool_response>${asked}`, images };
     }
     return { role: 'tool', content, images, tool_name: calls[index]?.function.name, tool_call_id: call.id };
   });
   return [assistant, ...answers];
+}
+
+/** As much of a question as is worth repeating. */
+export function endOf(question: string): string {
+  return question.slice(-REPEATED_CHARS);
 }
 
 /** A file that the model wrote in a call can be as large as any result. */

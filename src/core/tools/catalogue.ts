@@ -11,6 +11,7 @@ import { lowerTool } from './schema/lower.ts';
 import { describeServers } from './selection/overview.ts';
 import { ToolSelector, type Candidate, type SelectionQuery } from './selection/selector.ts';
 import { isSmallTalk } from './selection/small-talk.ts';
+import { mayBeAboutFiles } from './selection/workspace-files.ts';
 
 export interface RunContext extends CallContext {
   /** Every result and attachment of the chat, by id. */
@@ -30,6 +31,11 @@ export interface Tool {
   inputSchema: JsonObject;
   readOnly: boolean;
   prepare(args: JsonObject, context: RunContext): Promise<PreparedCall>;
+}
+
+interface ToolQuery extends SelectionQuery {
+  /** The model calls a tool that it is given later as well as one at the top, so the file tools can wait. */
+  lateToolsWork?: boolean;
 }
 
 export type Embedding = ConstructorParameters<typeof ToolSelector>[1];
@@ -91,7 +97,7 @@ export class Catalogue {
   }
 
   /** The tools to offer for a message. Those that never change come first, where the cache keeps them. */
-  async choose(query: SelectionQuery, signal: AbortSignal): Promise<ToolDefinition[]> {
+  async choose(query: ToolQuery, signal: AbortSignal): Promise<ToolDefinition[]> {
     if (isSmallTalk(query.text)) return [];
     const selection = query.text.trim() ? await this.selector.select(query, signal) : undefined;
     const candidates = selection?.candidates.map(({ definition }) => definition) ?? [];
@@ -100,10 +106,12 @@ export class Catalogue {
     const wanted = this.definitionsOf(
       tools.filter(({ name, wantedFor }) => wantedFor && (wantedFor(query.text) || query.lastUsed.includes(name))),
     );
-    if (!query.sparing) return [...always, FIND_TOOLS, CALL_TOOL, ...wanted, ...candidates];
-    if (candidates.length && !selection?.aboutFiles)
-      return [...wanted.filter(({ name }) => name === 'fetch_url'), ...candidates];
-    return [...always.map(withoutOptions), ...wanted, ...candidates];
+    const meta = query.sparing ? [] : [FIND_TOOLS, CALL_TOOL];
+    // Given the choice, a small model searches the files for what a server holds.
+    const forServers = query.sparing || (query.lateToolsWork && selection?.confident);
+    if (forServers && candidates.length && !selection?.aboutFiles)
+      return [...meta, ...wanted.filter(({ name }) => name === 'fetch_url'), ...candidates];
+    return [...(query.sparing ? always.map(withoutOptions) : always), ...meta, ...wanted, ...candidates];
   }
 
   async canRead(path: string, signal: AbortSignal): Promise<boolean> {
@@ -134,7 +142,9 @@ export class Catalogue {
   }
 
   private async find(query: string, context: RunContext): Promise<string> {
-    const builtins = this.definitionsOf(this.workspace.tools.filter(({ wantedFor }) => wantedFor?.(query)));
+    const builtins = this.definitionsOf(
+      this.workspace.tools.filter(({ wantedFor = mayBeAboutFiles }) => wantedFor(query)),
+    );
     const found = [
       ...builtins,
       ...(await this.selector.find(query, context.signal)).map(({ definition }) => definition),

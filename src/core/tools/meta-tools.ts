@@ -2,27 +2,28 @@
 import { fail } from '../../protocol/problem.ts';
 import type { JsonObject, ToolDefinition } from '../../protocol/tools.ts';
 
-function object(properties: JsonObject): JsonObject {
+/** All of its properties are required. */
+export function objectSchema(properties: JsonObject): JsonObject {
   return { type: 'object', properties, required: Object.keys(properties) };
 }
 
 export const FIND_TOOLS: ToolDefinition = {
   name: 'find_tools',
   description: 'Find more tools by English keywords.',
-  parameters: object({ query: { type: 'string' } }),
+  parameters: objectSchema({ query: { type: 'string' } }),
 };
 
 /** Ollama prints `tools` ahead of the history, so a tool added there would make it read the whole chat again. */
 export const CALL_TOOL: ToolDefinition = {
   name: 'call_tool',
   description: 'Call a tool given later in the chat.',
-  parameters: object({ name: { type: 'string' }, arguments: { type: 'object' } }),
+  parameters: objectSchema({ name: { type: 'string' }, arguments: { type: 'object' } }),
 };
 
 export const READ_MORE: ToolDefinition = {
   name: 'read_more',
   description: 'Read more of a result that was cut.',
-  parameters: object({ id: { type: 'string' }, offset: { type: 'integer' } }),
+  parameters: objectSchema({ id: { type: 'string' }, offset: { type: 'integer' } }),
 };
 
 export function readPage(texts: ReadonlyMap<string, string>, id: string, offset: number, size: number): string {

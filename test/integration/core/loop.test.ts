@@ -32,8 +32,36 @@ describe('the loop', () => {
 
   it('takes prose as the answer', async () => {
     const { ask, ollama } = await scriptedHost(() => 'I would read it.');
-    assert.equal((await ask('Read a.txt')).answer, 'I would read it.');
+    assert.equal((await ask('Read the file')).answer, 'I would read it.');
     assert.equal(ollama.requests.length, 1);
+  });
+
+  it('reads a named file itself when the model only talks, and only once in a chat', async () => {
+    const { ask, streamed } = await scriptedHost([{ content: ['I ', 'have no access.'] }, 'Alpha.', 'Five letters.']);
+    const turn = await ask('What does a.txt say?');
+    assert.deepEqual([turn.states, turn.answer, streamed()], [['read_file ok'], 'Alpha.', 'Alpha.']);
+    assert.match(turn.calls[0].call.repairs![0], /made by Pannier/);
+    assert.deepEqual((await ask('How long is a.txt?')).states, []);
+  });
+
+  it('searches itself when the model only talks about the workspace', async () => {
+    const { ask } = await scriptedHost(['Probably in main.c.', 'In a.txt.']);
+    const turn = await ask('Where is alpha mentioned?');
+    assert.deepEqual([turn.states, turn.answer], [['search_files ok'], 'In a.txt.']);
+    assert.match(turn.calls[0].output!.text, /a\.txt:1/);
+  });
+
+  it('drops placeholder folders from a path, but no folder that may be real', async () => {
+    const { ask } = await scriptedHost([
+      calling('read_file', { path: '/path/to/a.txt' }),
+      calling('read_file', { path: '/srv/a.txt' }),
+      'Done.',
+    ]);
+    const { calls } = await ask('Read a.txt');
+    assert.deepEqual(
+      calls.map(({ call }) => call.arguments.path),
+      ['a.txt', '/srv/a.txt'],
+    );
   });
 
   it('offers no tool for a greeting', async () => {
@@ -75,7 +103,7 @@ describe('the loop', () => {
 
   it('never runs a call that was cut off', async () => {
     const { ask } = await scriptedHost([{ ...READ, done: { done_reason: 'length' } }, 'Shorter.']);
-    const turn = await ask('Read a.txt');
+    const turn = await ask('Read the file');
     assert.deepEqual([turn.states, turn.answer], [[], 'Shorter.']);
   });
 

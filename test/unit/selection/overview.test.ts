@@ -9,16 +9,16 @@ describe('describeServers', () => {
   const saying = (about: string) => issues.map((one) => ({ ...one, about }));
 
   it("uses a server's own words, on one line", () => {
-    assert.equal(describeServers(saying('Bugs and\nplans'), 100), 'Tool servers: tracker: Bugs and plans');
+    assert.equal(describeServers(saying('Bugs and\nplans'), 100), 'find_tools covers: tracker: Bugs and plans');
   });
 
   it("falls back on what its tools' names are about", () => {
-    assert.equal(describeServers(issues, 100), 'Tool servers: tracker: issue label');
-    assert.equal(describeServers(saying('Tracker MCP Server'), 100), 'Tool servers: tracker: issue label');
+    assert.equal(describeServers(issues, 100), 'find_tools covers: tracker: issue label');
+    assert.equal(describeServers(saying('Tracker MCP Server'), 100), 'find_tools covers: tracker: issue label');
   });
 
   it('drops purposes before it drops names', () => {
-    assert.equal(describeServers(TOOLS, 17), 'Tool servers: disk; web; tracker; chatter; handbook; sky; rail');
+    assert.equal(describeServers(TOOLS, 17), 'find_tools covers: disk; web; tracker; chatter; handbook; sky; rail');
   });
 
   it('keeps to its budget', () => {

@@ -7,7 +7,7 @@ mcp tool all new run start stop open close toggle`;
 const MOST_KEYWORDS = 6;
 const MOST_TOKENS_EACH = 20;
 const LEAST_TOKENS_EACH = 2;
-const HEADING = 'Tool servers: ';
+const HEADING = 'find_tools covers: ';
 const SEPARATOR = '; ';
 
 /** What each server is for, tersely: in its own words if it has any, else in those that its tools' names use most. */

@@ -12,7 +12,7 @@ const MIN_SHARE_OF_BEST = 0.45;
 const LINES_AFTER_BEST = 2;
 
 export function report(results: Results | undefined, written: string, maxChars: number): ToolOutput {
-  if (!results) return { text: `Nothing matches "${written}". Try other words, or call list_files.` };
+  if (!results) return { text: `Nothing matches "${written}". Try other words, or answer without the files.` };
   const { hits, fileCount, query } = results;
   // Each place that has the very text is an answer. Of those that have some of the words, only the best are.
   const floor = MIN_SHARE_OF_BEST * (hits[0]?.score ?? 0);

@@ -1,0 +1,37 @@
+// Asked about a file, a small model often says that it has no access, or makes the content up. Then the host looks.
+import { gistOf } from '../tools/selection/message.ts';
+import { isAboutWorkspace } from '../tools/selection/workspace-files.ts';
+import type { AmendedCall } from './check-call.ts';
+import type { TurnContext } from './context.ts';
+
+const FILE_NAME = /[\w./-]+\.[a-z]\w*/gi;
+const MOST_NAMED_FILES = 3;
+const REPAIRS = ['made by Pannier, since the model made no call'];
+
+/** The reads or the search that the question plainly needs, and that the chat does not have yet. */
+export async function lookUp({ catalogue, history, signal }: TurnContext): Promise<AmendedCall[]> {
+  const { entries, userTexts } = history();
+  const last = entries.at(-1);
+  if (last?.kind !== 'user' || last.message.attachments?.length) return [];
+  const question = gistOf(userTexts.at(-1) ?? '');
+  const earlier = entries.flatMap((entry) =>
+    entry.kind === 'user'
+      ? (entry.message.attachments ?? []).map(({ label }) => label)
+      : entry.calls.map(({ call }) => JSON.stringify(call.arguments)),
+  );
+  const reads: AmendedCall[] = [];
+  for (const path of new Set(question.match(FILE_NAME)?.slice(0, MOST_NAMED_FILES))) {
+    if (!earlier.some((seen) => seen.includes(path)) && (await catalogue.canRead(path, signal)))
+      reads.push({ name: 'read_file', arguments: { path }, repairs: REPAIRS });
+  }
+  // After a result or an attachment, "this code" may well mean that.
+  const searchable = !earlier.length && isAboutWorkspace(question) && catalogue.tools.has('search_files');
+  return reads.length || !searchable
+    ? reads
+    : [{ name: 'search_files', arguments: { query: question }, repairs: REPAIRS }];
+}
+
+/** The reply does not open as a call does, in any notation. */
+export function isProse(content: string): boolean {
+  return /^\s*(?:[\w'’,.]+\s|[^\s\w<[{`])/.test(content);
+}
