@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
-const root = realpathSync(mkdtempSync(path.join(tmpdir(), 'pannier-test-')));
+const root = realpathSync.native(mkdtempSync(path.join(tmpdir(), 'pannier-test-')));
 process.once('exit', () => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
 
 /** A new folder holding `files`, removed when the process ends. */

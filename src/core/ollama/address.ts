@@ -14,7 +14,8 @@ const DIALLED_AS: Record<string, string> = { '0.0.0.0': '127.0.0.1', '[::]': '[:
 /** Reads an address in any form that Ollama takes for `OLLAMA_HOST`. A login in it becomes a header. */
 export function parseEndpoint(written = ''): Endpoint {
   const text = written.trim().replace(/^["']|["']$/g, '');
-  const url = URL.parse(text.includes('://') ? text : `http://${withPort(text)}`);
+  const whole = text.includes('://') ? text : `http://${withPort(text)}`;
+  const url = URL.canParse(whole) && new URL(whole);
   if (!url || !/^https?:$/.test(url.protocol)) {
     const shown = text.replace(/[^/]*@/, '');
     fail('ollama-address', `"${shown}" is not an Ollama address.`, 'Write it like http://127.0.0.1:11434.');

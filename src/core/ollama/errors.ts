@@ -17,7 +17,7 @@ export class OverflowError extends ProblemError {
   }
 }
 
-const OVERFLOW = /exceeds? the (available )?context|exceed_context_size|no user query found/i;
+const OVERFLOW = /exceeds? the (available |model's maximum )?context|exceed_context_size|no user query found/i;
 
 /** Pattern, code, message, remedy. The first match wins. */
 const KNOWN: [RegExp, string, string, string][] = [
@@ -37,13 +37,13 @@ const KNOWN: [RegExp, string, string, string][] = [
     'Ask again in other words, or choose a larger model.',
   ],
   [
-    /more system memory|out of memory|unable to allocate/i,
+    /(more system|out of( device)?|not enough|insufficient) memory|(unable|failed) to allocate|cudaMalloc failed/i,
     'model-too-large',
     'The model does not fit in memory.',
     'Close other programs, set a smaller window or choose a smaller model.',
   ],
   [
-    /Did not receive done|^aborted$|socket hang up|ECONNRESET|EPIPE|runner .*(stopped|terminated)/,
+    /Did not receive done|^aborted$|socket hang up|ECONNRESET|EPIPE|(runner|llama-server) .*(stopped|terminated)/,
     'ollama-cut-off',
     'Ollama stopped in the middle of its reply.',
     "Try again, and see Ollama's log if it keeps happening.",

@@ -1,5 +1,6 @@
 import type { ApprovalRequest, Decision, ToolCall } from '../../protocol/tools.ts';
 import type { Marks } from '../config/marks.ts';
+import { Queue } from '../config/queue.ts';
 import type { ApprovalNeed } from '../workspace/tool.ts';
 
 export type Approve = (request: ApprovalRequest, signal: AbortSignal) => Promise<Decision>;
@@ -7,14 +8,14 @@ export type Approve = (request: ApprovalRequest, signal: AbortSignal) => Promise
 /** One chat's approvals, over the standing ones. */
 export class Approvals {
   private readonly forChat = new Set<string>();
-  private asking: Promise<unknown> = Promise.resolve();
+  private readonly asking = new Queue();
 
   constructor(private readonly standing: Pick<Marks, 'has' | 'add'>) {}
 
   /** Asks one question at a time, since an answer can settle the next. With nobody to ask, the answer is no. */
   allows(call: ToolCall, need: ApprovalNeed, approve: Approve | undefined, signal: AbortSignal): Promise<boolean> {
     const key = need.scope && `${call.name} ${need.scope}`;
-    const decided = this.asking.then(async () => {
+    return this.asking.run(async () => {
       if (key && (this.forChat.has(key) || this.standing.has(key))) return true;
       signal.throwIfAborted();
       const choices: Decision[] = key ? ['once', 'chat', 'always', 'deny'] : ['once', 'deny'];
@@ -26,7 +27,5 @@ export class Approvals {
         await this.standing.add(key, key.replace(/ \(\w+\)$/, '')).catch(() => undefined);
       return decision !== 'deny';
     });
-    this.asking = decided.catch(() => undefined);
-    return decided;
   }
 }

@@ -108,7 +108,7 @@ export class Catalogue {
     );
     const meta = query.sparing ? [] : [FIND_TOOLS, CALL_TOOL];
     // Given the choice, a small model searches the files for what a server holds.
-    const forServers = query.sparing || (query.lateToolsWork && selection?.confident);
+    const forServers = query.sparing || (query.lateToolsWork && selection?.confident && !wanted.length);
     if (forServers && candidates.length && !selection?.aboutFiles)
       return [...meta, ...wanted.filter(({ name }) => name === 'fetch_url'), ...candidates];
     return [...(query.sparing ? always.map(withoutOptions) : always), ...meta, ...wanted, ...candidates];
