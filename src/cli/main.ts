@@ -9,6 +9,9 @@ import { Screen } from './screen.ts';
 import { resolvePath, resolveRoot, settingsFrom } from './settings.ts';
 import { openTerminal } from './terminal.ts';
 
+// Node's warnings, such as that undici's proxy agent is experimental, give a user nothing to act on.
+process.removeAllListeners('warning');
+
 const { command, options } = parseArguments(process.argv);
 const screen = new Screen(options.quiet);
 const lifetime = new Lifetime();

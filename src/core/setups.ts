@@ -51,16 +51,18 @@ export class Setups {
       models.open(name, purpose === 'warm' ? 'never' : 'always', signal, onLoading),
       purpose === 'answer' ? [] : servers.listTools({ profile, start: purpose === 'turn', signal }),
     ]);
+    const catalogue =
+      purpose === 'answer'
+        ? new Catalogue({ tools: [], folders: [] }, [], servers)
+        : this.catalogue(profile, lists, lists.length ? await models.embedding(model) : undefined);
+    const unread: Problem[] = [];
+    const setup = await this.assemble(model, catalogue, (problem) => unread.push(problem));
     if (purpose === 'turn') {
       const statuses = servers.statuses().filter((server) => !server.profile || server.profile === profile);
-      for (const problem of this.fresh([...(await config()).problems, ...statuses.flatMap(problemsOf)]))
+      for (const problem of this.fresh([...(await config()).problems, ...statuses.flatMap(problemsOf), ...unread]))
         emit?.({ type: 'notice', problem });
     }
-    if (purpose === 'answer') return this.assemble(model, new Catalogue({ tools: [], folders: [] }, [], servers));
-    return this.assemble(
-      model,
-      this.catalogue(profile, lists, lists.length ? await models.embedding(model) : undefined),
-    );
+    return setup;
   }
 
   /** What a new chat would offer for this text. It needs no Ollama, and loads no chat model. */
@@ -97,12 +99,12 @@ export class Setups {
     );
   }
 
-  private async assemble(model: Model, catalogue: Catalogue): Promise<Setup> {
+  private async assemble(model: Model, catalogue: Catalogue, onUnread?: (problem: Problem) => void): Promise<Setup> {
     const { workspace, settings, patienceMs = PATIENCE_MS } = this.parts;
     const { systemPrompt, messageWindow, maxSteps } = settings();
     const instructions = {
       user: systemPrompt,
-      workspace: await workspace.instructions(),
+      workspace: await workspace.instructions(onUnread),
       servers: catalogue.overview,
       messageWindow,
     };

@@ -2,8 +2,9 @@ import { isObject, type ToolCall } from '../../protocol/tools.ts';
 import { repairArguments } from '../tools/calls/arguments.ts';
 import { resolveName } from '../tools/calls/names.ts';
 import type { WrittenCall } from '../tools/calls/recover.ts';
-import type { Catalogue, Tool } from '../tools/catalogue.ts';
+import type { Catalogue } from '../tools/catalogue.ts';
 import { CALL_TOOL, FIND_TOOLS } from '../tools/meta-tools.ts';
+import type { Tool } from '../tools/tool.ts';
 
 /** A call that the host has already changed, or made. */
 export type AmendedCall = WrittenCall & { repairs?: string[] };

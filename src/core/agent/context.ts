@@ -31,13 +31,3 @@ export interface TurnContext extends Setup {
 export function notify({ emit }: Pick<TurnContext, 'emit'>, code: string, message: string, remedy: string): void {
   emit({ type: 'notice', problem: { code, message, remedy } });
 }
-
-/** Stop takes effect at once, also on work that cannot be cancelled. */
-export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error);
-    if (signal.aborted) abort();
-    signal.addEventListener('abort', abort);
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}

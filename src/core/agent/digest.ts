@@ -5,7 +5,7 @@ import { reportLeftOut } from './room.ts';
 import { request } from './request.ts';
 import { parseObject } from './step.ts';
 
-export interface Digest {
+interface Digest {
   summary: string;
   keyPoints: string[];
 }

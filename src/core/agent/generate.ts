@@ -36,7 +36,8 @@ export interface Draft extends Recovery {
   stats?: StepStats;
 }
 
-const RESULT_TAG = '<tool_response>';
+/** Only the host writes these. */
+const HOST_TAGS = ['<tool_response>', '<tools>'];
 const RUNAWAY_CHECK_EVERY = 48;
 
 /** One request: streams what may be shown, and finds the calls wherever the model put them. */
@@ -77,10 +78,10 @@ export async function generate(context: TurnContext, generation: Generation): Pr
       heard.thinking += thinking;
       heard.raw += chunk.logprobs?.map(({ token }) => token).join('') ?? '';
       heard.calls.push(...calls.map(({ function: { name, arguments: args } }) => ({ name, arguments: args })));
-      // A reply that opens as a tool result is made up. Its opening is held back until that is known.
+      // A reply that opens as a result or a list of tools is made up. Its opening is held back until that is known.
       const start = filtered ? '' : heard.content.trimStart();
-      if (start.startsWith(RESULT_TAG)) cut = 'made-up';
-      const held = !filtered && !chunk.done && RESULT_TAG.startsWith(start);
+      if (HOST_TAGS.some((tag) => start.startsWith(tag))) cut = 'made-up';
+      const held = !filtered && !chunk.done && HOST_TAGS.some((tag) => tag.startsWith(start));
       const fresh = filtered ? content : held || cut ? '' : heard.content;
       filtered ||= fresh !== '';
       const shown = filter?.push(fresh) ?? { text: prompt.format ? '' : fresh, thinking: '' };

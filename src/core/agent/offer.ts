@@ -39,9 +39,9 @@ export function buildOffering(context: Offering, wanted: ToolDefinition[]): Buil
   let built = build();
   // New tools take room, which can mask others or cut a result, so once more is not always enough.
   for (let round = 0; round < 2 && wanted.length; round++) {
-    const seen = new Set(built.offered.map((tool) => JSON.stringify(tool)));
+    const { offered } = built;
     const needed = new Map([...wanted, ...(built.shortened.size ? [READ_MORE] : [])].map((tool) => [tool.name, tool]));
-    const tools = [...needed.values()].filter((tool) => !seen.has(JSON.stringify(tool)));
+    const tools = [...needed.values()].filter((tool) => !offered.some((seen) => context.catalogue.covers(seen, tool)));
     if (!tools.length) break;
     context.emit({ type: 'tools-offered', tools });
     built = build();

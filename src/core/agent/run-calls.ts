@@ -2,9 +2,10 @@ import type { CallOutcome } from '../../protocol/events.ts';
 import { formatProblem, toProblem } from '../../protocol/problem.ts';
 import type { ToolCall, ToolDefinition, ToolOutput } from '../../protocol/tools.ts';
 import { HIDDEN } from '../config/secrets.ts';
-import type { RunContext } from '../tools/catalogue.ts';
+import { abortable } from '../mcp/deadlines.ts';
+import type { RunContext } from '../tools/tool.ts';
 import type { CheckedCall } from './check-call.ts';
-import { unlessAborted, type TurnContext } from './context.ts';
+import type { TurnContext } from './context.ts';
 
 export interface PlannedCall extends CheckedCall {
   call: ToolCall;
@@ -68,12 +69,12 @@ async function runCall(context: TurnContext, planned: PlannedCall, runContext: R
   }
   try {
     signal.throwIfAborted();
-    const prepared = await unlessAborted(tool.prepare(call.arguments, runContext), signal);
+    const prepared = await abortable(tool.prepare(call.arguments, runContext), signal);
     const ask: typeof approve =
       approve &&
       ((request) => {
         emit({ type: 'approval-asked', request });
-        return unlessAborted(approve(request, signal), signal);
+        return abortable(approve(request, signal), signal);
       });
     if (prepared.approval && !(await context.approvals.allows(call, prepared.approval, ask, signal))) {
       return end('denied', {
@@ -86,7 +87,7 @@ async function runCall(context: TurnContext, planned: PlannedCall, runContext: R
     emit({ type: 'activity', activity: { kind: 'calling', tool: call.name } });
     started = performance.now();
     // An edit is brief and cannot be taken back halfway, and undo needs its result.
-    const output = await (prepared.approval?.edit ? prepared.run() : unlessAborted(prepared.run(), signal));
+    const output = await (prepared.approval?.edit ? prepared.run() : abortable(prepared.run(), signal));
     return end(output.isError ? 'error' : 'ok', output);
   } catch (thrown) {
     if (!signal.aborted) return end('error', { text: formatProblem(toProblem(thrown)), isError: true });

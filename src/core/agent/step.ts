@@ -1,5 +1,4 @@
 // Getting one usable reply out of a model: calls, or an answer. Each retry asks in a stricter way.
-import { fail } from '../../protocol/problem.ts';
 import { isObject, type JsonObject, type ToolDefinition } from '../../protocol/tools.ts';
 import { endOf } from '../prompt/messages.ts';
 import { buildPrompt, withNote, type Built } from '../prompt/request.ts';
@@ -8,6 +7,7 @@ import { CALL_TOOL, objectSchema } from '../tools/meta-tools.ts';
 import { isToolName } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft, Generation } from './generate.ts';
+import { complaint, describesCall, explain, isUsable } from './judge-reply.ts';
 import { request } from './request.ts';
 
 const CONSTRAINED_TOKENS = 1024;
@@ -37,9 +37,10 @@ export async function askForStep(
       };
     });
   const first = await attempt();
-  if (isUsable(first)) return first;
+  const described = describesCall(first, context);
+  if (isUsable(first) && !described) return first;
   context.emit({ type: 'reply-discarded' });
-  const second = await attempt(complaint(first));
+  const second = await attempt(described ? 'Do not describe a call. Make it, or else answer.' : complaint(first));
   if (isUsable(second)) return second;
   context.emit({ type: 'reply-discarded' });
   const third = await askConstrained(context, build, undefined, complaint(second));
@@ -56,7 +57,9 @@ export async function askConstrained(
   const draft = await request(context, () => {
     const { prompt, offered } = build();
     const callable = tools ?? offered.filter(({ name }) => name !== CALL_TOOL.name);
-    const calls = callable.map(({ name, parameters }) => objectSchema({ name: { enum: [name] }, arguments: parameters }));
+    const calls = callable.map(({ name, parameters }) =>
+      objectSchema({ name: { enum: [name] }, arguments: parameters }),
+    );
     const anyOf = tools ? calls : [...calls, objectSchema({ answer: { type: 'string' } })];
     const how = `Reply in JSON: {"name": …, "arguments": {…}}${tools ? '' : ' to call a tool, or {"answer": …}'}.`;
     return {
@@ -118,32 +121,4 @@ function recoveryFor({ catalogue, history }: TurnContext, built: Built): Recover
     names: [...offered],
     quoted: [...history().texts.values()],
   };
-}
-
-function isUsable({ calls, text, broken, noCall, cut }: Draft): boolean {
-  if (calls.length || noCall || cut === 'given-up') return true;
-  return Boolean(text.trim()) && !broken && cut !== 'runaway' && cut !== 'made-up';
-}
-
-function complaint({ broken, cut }: Draft): string {
-  if (cut === 'runaway') return 'Your reply repeated itself. Call a tool or answer, briefly.';
-  if (cut === 'made-up') return 'Do not write a tool result yourself. Call a tool or answer.';
-  if (cut) return 'Your reply was too long and was cut off. Keep it shorter.';
-  if (broken) return 'Your tool call could not be read. Write it again in the exact format.';
-  return 'Your reply was empty. Call a tool or answer.';
-}
-
-function explain(draft: Draft | undefined): never {
-  const remedy = 'Ask again in other words, or choose a larger model.';
-  if (draft?.cut === 'runaway') fail('model-repeating', 'The model kept repeating itself.', remedy);
-  if (draft?.cut === 'made-up') fail('made-up-result', 'The model kept making up a tool result.', remedy);
-  if (draft?.cut)
-    fail(
-      'reply-cut-off',
-      'The model ran out of room before it had anything to show.',
-      'Set a larger window, or switch thinking off.',
-    );
-  if (draft?.broken) fail('call-unreadable', 'The model kept writing tool calls that could not be read.', remedy);
-  if (draft?.calls.length) fail('no-answer', 'The model kept calling tools instead of answering.', remedy);
-  fail('empty-reply', 'The model gave only empty replies.', remedy);
 }

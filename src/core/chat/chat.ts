@@ -2,11 +2,12 @@ import { randomUUID } from 'node:crypto';
 import type { Attachment, ChatEvent, StoredEvent, UserMessage } from '../../protocol/events.ts';
 import { fail, toProblem, type Problem } from '../../protocol/problem.ts';
 import type { Transcript, Turn } from '../../protocol/transcript.ts';
-import { unlessAborted, type TurnContext } from '../agent/context.ts';
+import type { TurnContext } from '../agent/context.ts';
 import { runTurn } from '../agent/loop.ts';
 import { withUsableTools } from '../agent/offer.ts';
 import { summarise } from '../agent/summarise.ts';
 import { readDraftAhead } from '../agent/warm.ts';
+import { abortable } from '../mcp/deadlines.ts';
 import { Approvals, type Approve } from '../tools/approval.ts';
 import { isSmallTalk } from '../tools/selection/small-talk.ts';
 import type { ChatFile } from './chat-file.ts';
@@ -68,7 +69,7 @@ export class Chat {
   ): Promise<Turn> {
     return this.enqueue(options.signal, async (signal) => {
       const started = performance.now();
-      const naming = unlessAborted(this.services.modelName(options.model), signal);
+      const naming = abortable(this.services.modelName(options.model), signal);
       const model = await naming.catch(() => options.model ?? '');
       const sent = options.unattended ? { ...message, authored: false } : message;
       this.log.emit({ type: 'turn-started', turn: randomUUID(), at: new Date().toISOString(), model, message: sent });
@@ -158,7 +159,7 @@ export class Chat {
     const emit = (event: ChatEvent): void =>
       signal.aborted && event.type !== 'call-ended' ? undefined : this.log.emit(event);
     const purpose = options.noTools ? 'answer' : 'turn';
-    const setup = await unlessAborted(this.services.setUp({ model: options.model, purpose, signal, emit }), signal);
+    const setup = await abortable(this.services.setUp({ model: options.model, purpose, signal, emit }), signal);
     return {
       ...options,
       ...setup,

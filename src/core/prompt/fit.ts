@@ -3,7 +3,7 @@ import type { Message } from '../ollama/wire.ts';
 import type { Entry } from './history.ts';
 import { renderEntry, type Rendered, type Style } from './messages.ts';
 
-export interface Fitted {
+interface Fitted {
   messages: Message[];
   /** The entries whose results and tools the model can see. */
   unmasked: Entry[];

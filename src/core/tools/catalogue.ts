@@ -1,37 +1,16 @@
-import type { JsonObject, ToolDefinition, ToolOutput } from '../../protocol/tools.ts';
-import { fingerprint } from '../config/fingerprint.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { JsonObject, ToolDefinition } from '../../protocol/tools.ts';
 import type { Supervisor } from '../mcp/supervisor.ts';
-import type { ServerTool, ServerTools } from '../mcp/types.ts';
+import type { ServerTools } from '../mcp/types.ts';
 import { estimateTokens } from '../ollama/tokens.ts';
-import type { BuiltinTool, CallContext, PreparedCall } from '../workspace/tool.ts';
+import type { BuiltinTool } from '../workspace/tool.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { restoreNeutralised } from './calls/control-tokens.ts';
 import { CALL_TOOL, FIND_TOOLS, READ_MORE, readPage } from './meta-tools.ts';
-import { lowerTool } from './schema/lower.ts';
 import { describeServers } from './selection/overview.ts';
-import { ToolSelector, type Candidate, type SelectionQuery } from './selection/selector.ts';
+import { ToolSelector, type Candidate, type Selection, type SelectionQuery } from './selection/selector.ts';
 import { isSmallTalk } from './selection/small-talk.ts';
 import { mayBeAboutFiles } from './selection/workspace-files.ts';
-
-export interface RunContext extends CallContext {
-  /** Every result and attachment of the chat, by id. */
-  texts: ReadonlyMap<string, string>;
-  onProgress(message: string): void;
-  /** Shows these tools to the model from its next step on. */
-  offer(tools: ToolDefinition[]): void;
-}
-
-/** A tool of any origin, under a name that is unique in its catalogue. */
-export interface Tool {
-  name: string;
-  originalName: string;
-  server?: string;
-  definition: ToolDefinition;
-  /** As its author wrote it: arguments are checked against this one. */
-  inputSchema: JsonObject;
-  readOnly: boolean;
-  prepare(args: JsonObject, context: RunContext): Promise<PreparedCall>;
-}
+import { fromBuiltin, fromServer, type RunContext, type Tool } from './tool.ts';
 
 interface ToolQuery extends SelectionQuery {
   /** The model calls a tool that it is given later as well as one at the top, so the file tools can wait. */
@@ -100,7 +79,7 @@ export class Catalogue {
   async choose(query: ToolQuery, signal: AbortSignal): Promise<ToolDefinition[]> {
     if (isSmallTalk(query.text)) return [];
     const selection = query.text.trim() ? await this.selector.select(query, signal) : undefined;
-    const candidates = selection?.candidates.map(({ definition }) => definition) ?? [];
+    const candidates = selection ? this.likeliestInFull(selection, query.budgetTokens) : [];
     const { tools } = this.workspace;
     const always = this.definitionsOf(tools.filter(({ wantedFor }) => !wantedFor));
     const wanted = this.definitionsOf(
@@ -114,9 +93,23 @@ export class Catalogue {
     return [...(query.sparing ? always.map(withoutOptions) : always), ...meta, ...wanted, ...candidates];
   }
 
+  /** Whether a model that has seen `seen` has no need of `wanted`. */
+  covers(seen: ToolDefinition, wanted: ToolDefinition): boolean {
+    if (seen.name !== wanted.name) return false;
+    return isDeepStrictEqual(seen, wanted) || isDeepStrictEqual(seen, this.tools.get(seen.name)?.inFull?.());
+  }
+
   async canRead(path: string, signal: AbortSignal): Promise<boolean> {
     const read = this.workspace.tools.find(({ name }) => name === 'read_file');
     return Boolean(await read?.prepare({ path }, { signal, userTexts: [], maxChars: 0 }).catch(() => undefined));
+  }
+
+  private likeliestInFull({ candidates, likeliest }: Selection, budgetTokens = Infinity): ToolDefinition[] {
+    let room = budgetTokens - candidates.reduce((sum, { tokens }) => sum + tokens, 0);
+    return candidates.map((candidate) => {
+      const full = likeliest.includes(candidate) && this.tools.get(candidate.definition.name)?.inFull?.();
+      return full && (room -= costOf(full) - candidate.tokens) >= 0 ? full : candidate.definition;
+    });
   }
 
   private definitionsOf(builtins: BuiltinTool[]): ToolDefinition[] {
@@ -167,36 +160,4 @@ function withoutOptions(tool: ToolDefinition): ToolDefinition {
 
 function safeName(name: string): string {
   return name.replace(/[^\w.-]/g, '_').slice(0, 100);
-}
-
-function fromBuiltin(builtin: BuiltinTool, folders: string[]): Tool {
-  const { name, description, inputSchema, readOnly } = builtin;
-  const definition = lowerTool(name, description, inputSchema);
-  const prepare = async (args: JsonObject, context: RunContext): Promise<PreparedCall> => {
-    // The model saw the file with its control tokens disarmed, and quotes it that way.
-    const restored = Object.entries(args).map(([key, value]) => [
-      key,
-      typeof value === 'string' ? restoreNeutralised(value) : value,
-    ]);
-    const prepared = await builtin.prepare(Object.fromEntries(restored) as JsonObject, context);
-    const { approval } = prepared;
-    const scope = approval?.scope && `${approval.scope} in ${folders.join(', ')}`;
-    return { run: () => prepared.run(), approval: approval && { ...approval, scope } };
-  };
-  return { name, originalName: name, definition, inputSchema, readOnly, prepare };
-}
-
-function fromServer(name: string, source: ServerTool, servers: Pick<Supervisor, 'callTool'>): Tool {
-  const { server, description, inputSchema, annotations } = source;
-  const readOnly = annotations?.readOnlyHint === true;
-  const prepare = async (args: JsonObject, { signal, onProgress }: RunContext): Promise<PreparedCall> => {
-    const run = (): Promise<ToolOutput> => servers.callTool(source, args, { signal, onProgress });
-    if (readOnly && annotations.openWorldHint === false) return { run };
-    const reason = `This tool of ${server.name} may ${readOnly ? 'send data elsewhere' : 'change things'}.`;
-    // A standing approval lapses with any change to the tool or to what its server runs.
-    const version = fingerprint([server.fingerprint, source.name, description, inputSchema, annotations]);
-    return { run, approval: { reason, scope: `of ${server.id} (${version})` } };
-  };
-  const definition = lowerTool(name, description, inputSchema);
-  return { name, originalName: source.name, server: server.id, definition, inputSchema, readOnly, prepare };
 }

@@ -1,5 +1,5 @@
 import type { Attachment } from '../../protocol/events.ts';
-import { fail } from '../../protocol/problem.ts';
+import { fail, toProblem, type Problem } from '../../protocol/problem.ts';
 import { plainLineEnds } from './content.ts';
 import { readFolder, topsOf } from './file-index.ts';
 import type { Files } from './files.ts';
@@ -54,7 +54,7 @@ async function folderText(files: Files, folder: Place): Promise<string> {
 }
 
 /** Each folder's AGENTS.md. One that is private, unreadable or a link to the outside is passed over. */
-export async function readInstructions(files: Files): Promise<string> {
+export async function readInstructions(files: Files, onUnread?: (problem: Problem) => void): Promise<string> {
   const privacy = new Privacy();
   const read = async (top: Place): Promise<string> => {
     const found = await files.at(childOf(top, 'AGENTS.md'));
@@ -63,6 +63,11 @@ export async function readInstructions(files: Files): Promise<string> {
     if (!text.trim() || privacy.whyPrivate(found, text)) return '';
     return (top.root.prefix && `For ${top.root.prefix}:\n`) + cut(text.trim(), MAX_INSTRUCTION_CHARS);
   };
-  const texts = await Promise.all(topsOf(files.roots).map((top) => read(top).catch(() => '')));
+  const passOver = (error: unknown): string => {
+    const problem = toProblem(error);
+    onUnread?.({ ...problem, message: `${problem.message} Its instructions are not followed.` });
+    return '';
+  };
+  const texts = await Promise.all(topsOf(files.roots).map((top) => read(top).catch(passOver)));
   return texts.filter(Boolean).join('\n\n');
 }

@@ -90,7 +90,7 @@ export class Files {
       .map(labelOf)
       .join(', ');
     if (outside) failOutside(written, near && `The workspace has ${near}. `);
-    const remedy = near ? `Did you mean ${near}?` : 'Call search_files or list_files to find it.';
+    const remedy = near ? `Did you mean ${near}?` : 'Check the path, or search for the file.';
     return fail('file-not-found', `There is no ${written} in the workspace.`, remedy);
   }
 

@@ -1,4 +1,5 @@
 import type { Attachment } from '../../protocol/events.ts';
+import type { Problem } from '../../protocol/problem.ts';
 import type { AppliedEdit, FileReference } from '../../protocol/tools.ts';
 import { attachPath, readInstructions, type LineRange } from './attachments.ts';
 import { completePath } from './completion.ts';
@@ -42,8 +43,8 @@ export class Workspace {
     return (this.opened ??= new Files(this.folders, this.options.editor));
   }
 
-  instructions(): Promise<string> {
-    return readInstructions(this.files);
+  instructions(onUnread?: (problem: Problem) => void): Promise<string> {
+    return readInstructions(this.files, onUnread);
   }
 
   /** What may follow an `@`. `path` is absolute. */

@@ -12,7 +12,7 @@ describe('/readfile and /fetch', () => {
     it(`give advice that a person can follow, ${unattended ? 'also through a bot' : 'when typed'}`, async () => {
       const { host, chat, ollama } = await scriptedHost([], { files: { 'notes.txt': 'Tulips.' } });
       for (const [target, remedy] of [
-        ['nowhere-at-all.doc', 'Check the path.'],
+        ['nowhere-at-all.doc', 'Check the path, or search for the file.'],
         ['note.txt', 'Did you mean notes.txt?'],
         ['../elsewhere.txt', 'Use a path inside the workspace.'],
         ['http://127.0.0.1/page', 'Use /fetch for it.'],

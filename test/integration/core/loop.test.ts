@@ -64,6 +64,33 @@ describe('the loop', () => {
     );
   });
 
+  it('asks again when the model describes a call, unless that is what the user asked for', async () => {
+    const described = `${JSON_CALL}\n\nReplace the path with yours.`;
+    const { ask } = await scriptedHost([described, described, READ, 'Alpha.']);
+    const explained = await ask('What is the syntax of a tool call?');
+    assert.deepEqual([explained.states, explained.answer], [[], described]);
+    const turn = await ask('What is the first letter?');
+    assert.deepEqual([turn.states, turn.answer], [['read_file ok'], 'Alpha.']);
+  });
+
+  it('says once that AGENTS.md cannot be read', async () => {
+    const { ask } = await scriptedHost(() => 'Yes.', { files: { 'AGENTS.md': 'B\0e\0' } });
+    assert.deepEqual([(await ask('Ready?')).notices, (await ask('Sure?')).notices], [['not-text'], []]);
+  });
+
+  it('describes the likeliest tool in full, and not again in a later turn', async () => {
+    const description = 'What to do with the gate. It opens slowly. Say swing or slide.';
+    const gate = { name: 'move_gate', inputSchema: { type: 'object', properties: { way: { description } } } };
+    const tools = path.join(scratch({ 'tools.json': JSON.stringify([gate]) }), 'tools.json');
+    const { ask, ollama } = await scriptedHost([calling('move_gate'), 'Moved.', 'Yes.'], {
+      servers: { s: fixtureEntry({ tools }) },
+    });
+    await ask('Move the gate', allow);
+    await ask('Read the notes file too');
+    assert.equal(ollama.requests[0].tools.at(-1).function.parameters.properties.way.description, description);
+    assert.doesNotMatch(JSON.stringify(ollama.requests[2].messages), /What to do with the gate/);
+  });
+
   it('offers no tool for a greeting', async () => {
     const { ask, ollama } = await scriptedHost((request) => (request.tools ? READ : 'Hello!'), {
       servers: { s: fixtureEntry() },
@@ -230,7 +257,10 @@ describe('the loop', () => {
       assert.deepEqual((await ask('Read a.txt')).states, ['read_file ok']);
       const { messages } = ollama.requests.at(-1);
       assert.match(messages[0].content, /"read_file"/);
-      assert.deepEqual(messages.at(-1), { role: 'user', content: '<tool_response>\nalpha\n</tool_response>' });
+      assert.deepEqual(messages.at(-1), {
+        role: 'user',
+        content: '<tool_response>\nalpha\n</tool_response>\n\nRead a.txt',
+      });
     });
   }
 

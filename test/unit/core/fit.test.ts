@@ -20,7 +20,7 @@ const chat = fc.array(turn, { minLength: 1, maxLength: 8 }).map((turns) =>
         call: { id: `c${at}`, name: 'tool', arguments: {} },
         output: { text: result },
       }));
-      return { ...base, kind: 'step', text, thinking: '', calls };
+      return { ...base, kind: 'step', question: 'The question', text, thinking: '', calls };
     };
     const message = { text: `Question ${index}`, attachments: attached.map((text) => ({ label: 'file', text })) };
     return [

@@ -93,7 +93,12 @@ describe('ToolSelector', () => {
 
   it('admits doubt about an unknown language, and then offers a small catalogue whole', async () => {
     const query = { text: 'Millainen sää huomenna on?', earlierTexts: [], lastUsed: [] };
-    assert.deepEqual(await selector.select(query, signal), { candidates: [], confident: false, aboutFiles: false });
+    assert.deepEqual(await selector.select(query, signal), {
+      candidates: [],
+      likeliest: [],
+      confident: false,
+      aboutFiles: false,
+    });
     assert.deepEqual((await new ToolSelector(TOOLS.slice(-3)).select(query, signal)).candidates, TOOLS.slice(-3));
   });
 

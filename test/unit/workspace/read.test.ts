@@ -31,7 +31,7 @@ describe('read_file', () => {
     for (const near of ['note.txt', 'notes.md', 'notes', 'ntoes.txt', 'docs/notes.txt']) {
       assert.match(await refusal(read(near), 'file-not-found'), /Did you mean notes\.txt\?/, near);
     }
-    assert.match(await refusal(read('zebra.py'), 'file-not-found'), /search_files/);
+    assert.match(await refusal(read('zebra.py'), 'file-not-found'), /search for the file/);
     assert.match(await refusal(read('index.ts'), 'path-ambiguous'), /a\/index\.ts, b\/index\.ts/);
     assert.match(await refusal(read('https://example.test/a'), 'bad-path'), /fetch_url/);
     await refusal(read(''), 'missing-argument');

@@ -1,5 +1,5 @@
 /** What the words before a call say about it. */
-export type Stance = 'announces' | 'neutral' | 'explains';
+type Stance = 'announces' | 'neutral' | 'explains';
 
 const LEAD_LENGTH = 600;
 const SHORT_LEAD = 240;

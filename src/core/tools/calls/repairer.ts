@@ -64,10 +64,12 @@ export class Repairer {
   }
 
   private isLeftBlank(value: unknown, schema: unknown): boolean {
-    if (value !== null && !(typeof value === 'string' && NOTHING.test(value))) return false;
     const { keywords, values, types } = flatten(schema, this.validator.root);
+    // Some schemas state a default that they do not accept.
+    const blank = value === null || value === keywords.default || (typeof value === 'string' && NOTHING.test(value));
+    if (!blank) return false;
     if (value === '' && keywords.uncheckedFormat) return true;
-    if (value && values && respell(value, values) !== undefined) return false;
+    if (typeof value === 'string' && value && values && respell(value, values) !== undefined) return false;
     // Where null is allowed, it may mean "clear this".
     return !this.validator.accepts(value, schema) && !(value && types.includes('null'));
   }

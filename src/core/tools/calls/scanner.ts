@@ -4,7 +4,7 @@ import { Prose } from './prose.ts';
 import { QuotedText } from './quoted.ts';
 import type { RecoveryContext, WrittenCall } from './recover.ts';
 
-export type Ending = 'finished' | 'cut-off';
+type Ending = 'finished' | 'cut-off';
 
 const EAGER_LENGTH = 256;
 const MAX_CALLS = 200;

@@ -12,6 +12,8 @@ export interface Detail {
   optionals: number;
   /** The longest `enum` that is listed. */
   values: number;
+  /** Descriptions keep every sentence that fits, not only the telling ones. */
+  verbatim?: boolean;
 }
 
 /** From fullest to leanest. A tool gets the first that it fits. */
@@ -23,3 +25,16 @@ export const DETAILS: Detail[] = [
   { fits: 900, tool: 26, required: 0, optional: 0, form: 0, depth: 2, optionals: 20, values: 30 },
   { fits: Infinity, tool: 26, required: 0, optional: 0, form: 0, depth: 1, optionals: 10, values: 10 },
 ];
+
+/** For the tools that will most likely be called: there, any sentence may be what gets an argument right. */
+export const FULL_DETAIL: Detail = {
+  fits: 600,
+  tool: 100,
+  required: 80,
+  optional: 80,
+  form: 80,
+  depth: 8,
+  optionals: 40,
+  values: 100,
+  verbatim: true,
+};

@@ -2,7 +2,7 @@ import { isObject, type JsonObject, type ToolDefinition } from '../../../protoco
 import { estimateTokens } from '../../ollama/tokens.ts';
 import { DETAILS, type Detail } from './detail.ts';
 import { flatten, listOf, type Shape } from './flatten.ts';
-import { describeConstraints, describeParameter, describeTool } from './wording.ts';
+import { describeConstraints, describeParameter, describeWhole } from './wording.ts';
 
 const MAX_NODES = 400;
 const MAX_NESTED_LISTS = 4;
@@ -36,11 +36,11 @@ interface Lowered extends JsonObject {
 }
 
 /** Rewrites any schema with only the keywords that Ollama passes on, in the fullest detail that stays small. */
-export function lowerTool(name: string, description: string, inputSchema: unknown): ToolDefinition {
+export function lowerTool(name: string, description: string, inputSchema: unknown, details = DETAILS): ToolDefinition {
   let tool: ToolDefinition = { name, description: '', parameters: {} };
-  for (const detail of DETAILS) {
+  for (const detail of details) {
     const lowering = { root: inputSchema, toolName: name, detail, nodesLeft: MAX_NODES };
-    tool = { name, description: describeTool(description, detail.tool), parameters: lowerRoot(lowering) };
+    tool = { name, description: describeWhole(description, detail.tool), parameters: lowerRoot(lowering) };
     if (lowering.nodesLeft > 0 && estimateTokens(JSON.stringify(tool)) <= detail.fits) break;
   }
   return tool;
@@ -150,7 +150,9 @@ function unite(variants: Lowered[]): Lowered {
 function describe({ keywords }: Shape, lowered: Lowered, place: Place, { detail, toolName }: Lowering): string {
   const known = `${toolName} ${place.name} ${lowered.enum?.join(' ') ?? ''}`;
   const tokens = place.required ? detail.required : detail.optional;
-  const text = describeParameter(keywords.description, known, tokens, lowered.enum ? tokens : detail.form);
+  const text = detail.verbatim
+    ? describeWhole(keywords.description, tokens)
+    : describeParameter(keywords.description, known, tokens, lowered.enum ? tokens : detail.form);
   const notes = describeConstraints(keywords, text).join(', ');
   const own = text && notes ? `${text} (${notes})` : text || notes;
   return own && lowered.description ? `${own}; ${lowered.description}` : own;

@@ -11,7 +11,7 @@ const FILLER = new Set(
 const SHOWS_FORM = new RegExp(
   [
     String.raw`\be\.g\b|\bformat|\bsuch as\b|\b(?:for )?example|\bmust\b|\bin the form|yyyy|\biso[ -]?\d|\b\w{0,10}.separated`,
-    String.raw`\bone of\b|\b(?:valid|possible|allowed|accepted|supported) (?:values|options)|\boptions (?:are|include)`,
+    String.raw`\bone of\b|\b(?:can be|either) ['\x22]|\b(?:valid|possible|allowed|accepted|supported) (?:values|options)|\boptions (?:are|include)`,
     String.raw`\bin (?:(?:milli)?seconds|ms|minutes|hours|bytes)\b|<\w+>|\b[01]-(?:based|indexed)`,
   ].join('|'),
   'i',
@@ -19,7 +19,7 @@ const SHOWS_FORM = new RegExp(
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|[A-Z])\.) +(?=[^a-z])|(?<=。)|(?<!:)\n(?![-*] |[a-z])/;
 
 /** The first sentence, and as many of the next as fit. */
-export function describeTool(description: unknown, tokens: number): string {
+export function describeWhole(description: unknown, tokens: number): string {
   const [first = '', ...rest] = sentencesOf(description);
   let text = clip(first, tokens * 1.5);
   for (const sentence of rest) {

@@ -27,6 +27,8 @@ export interface SelectionQuery {
 export interface Selection {
   /** Best first. */
   candidates: Candidate[];
+  /** Those worth describing in full. */
+  likeliest: Candidate[];
   /** False when nothing matched well, as with a paraphrase or another language. */
   confident: boolean;
   /** The message may be about the workspace's files. */
@@ -39,7 +41,7 @@ const SCORE = { clause: 0.35, likely: 0.43, confident: 0.7 };
 const CHANCE_PER_TOKEN = { whole: 0.55e-4, part: 4e-4 };
 /** Tokens for the offer. In doubt, a catalogue as small as `whole` is offered whole. */
 const TOKENS = { confident: 2400, doubtful: 1000, guess: 350, whole: 700 };
-const TOOLS = { most: 12, forEachFurtherClause: 3 };
+const TOOLS = { most: 12, forEachFurtherClause: 3, inFull: 2 };
 const FAVOUR_FOR_SERVER_IN_USE = 1.2;
 const AHEAD_OF_COMPANIONS = 3;
 
@@ -54,7 +56,7 @@ export class ToolSelector {
   ) {}
 
   async select(query: SelectionQuery, signal: AbortSignal): Promise<Selection> {
-    if (this.all.length === 0 || isSmallTalk(query.text)) return { candidates: [], confident: true };
+    if (this.all.length === 0 || isSmallTalk(query.text)) return { candidates: [], likeliest: [], confident: true };
     const text = gistOf(query.text);
     const named = toolsNamedIn(query.text, this.all);
     const lastUsed = this.all.filter((tool) => query.lastUsed.includes(tool.definition.name));
@@ -77,7 +79,8 @@ export class ToolSelector {
       .map((own) => match(looking ? besidesLooking(own) : own))
       .filter((found) => topScore(found) >= SCORE.clause);
     const leaders = parts.flatMap(bestWithTwins);
-    if (looking && query.sparing && !leaders.length) return { candidates: named, confident, aboutFiles: true };
+    if (looking && query.sparing && !leaders.length)
+      return { candidates: named, likeliest: named, confident, aboutFiles: true };
     const likely = inTurns([
       worthOffering(matches.slice(0, lookAlikes), CHANCE_PER_TOKEN.whole),
       looking ? worthOffering(match(besidesLooking(clues)), CHANCE_PER_TOKEN.part) : [],
@@ -94,7 +97,9 @@ export class ToolSelector {
       tools: TOOLS.most + TOOLS.forEachFurtherClause * Math.max(0, parts.length - 1),
     };
     const aboutFiles = looking || mayBeAboutFiles(text);
-    return { candidates: fillOffer(due, wanted, room, query.budgetTokens), confident, aboutFiles };
+    const candidates = fillOffer(due, wanted, room, query.budgetTokens);
+    // For a look at files the built-in tools are likelier than any of these.
+    return { candidates, likeliest: looking ? [] : candidates.slice(0, TOOLS.inFull), confident, aboutFiles };
   }
 
   /** The best matches for a model's keywords. */

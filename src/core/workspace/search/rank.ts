@@ -7,7 +7,7 @@ const MACHINE_FILE = /(?:[.-]lock(?:\.\w+)?|\.min\.\w+|\.(?:map|snap|svg|po|sum|
 const PROSE_FILE = /\.(?:md|mdx|adoc|rst|txt|html?|json|ya?ml|xml|csv|css)$/i;
 const USUAL_BYTES = 12_000;
 
-export interface Candidate {
+interface Candidate {
   place: Place;
   /** How often each term occurs, and last how often two stand side by side. */
   counts: number[];

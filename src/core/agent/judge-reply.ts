@@ -1,0 +1,42 @@
+// Whether a reply is of use, and if it is not, what to tell the model and in the end the user.
+import { fail } from '../../protocol/problem.ts';
+import type { TurnContext } from './context.ts';
+import type { Draft } from './generate.ts';
+
+const ABOUT_CALLS = /\b(calls?|tools?|functions?|json|syntax|format|examples?|how (do|does|to|would|can))\b/i;
+
+export function isUsable({ calls, text, broken, noCall, cut }: Draft): boolean {
+  if (calls.length || noCall || cut === 'given-up') return true;
+  return Boolean(text.trim()) && !broken && cut !== 'runaway' && cut !== 'made-up';
+}
+
+/** The reply shows the user a call that it should have made. As an example it did not run, yet it is no answer. */
+export function describesCall({ text, calls }: Draft, { catalogue, history }: TurnContext): boolean {
+  const name = calls.length ? undefined : /"name":\s*"([^"]+)",\s*"(?:arguments|parameters)"/.exec(text)?.[1];
+  if (!name || !catalogue.tools.has(name)) return false;
+  const { userTexts, texts } = history();
+  return !ABOUT_CALLS.test(userTexts.at(-1) ?? '') && ![...texts.values()].some((quoted) => quoted.includes(name));
+}
+
+export function complaint({ broken, cut }: Draft): string {
+  if (cut === 'runaway') return 'Your reply repeated itself. Call a tool or answer, briefly.';
+  if (cut === 'made-up') return 'Do not write tools or results yourself. Call a tool or answer.';
+  if (cut) return 'Your reply was too long and was cut off. Keep it shorter.';
+  if (broken) return 'Your tool call could not be read. Write it again in the exact format.';
+  return 'Your reply was empty. Call a tool or answer.';
+}
+
+export function explain(draft: Draft | undefined): never {
+  const remedy = 'Ask again in other words, or choose a larger model.';
+  if (draft?.cut === 'runaway') fail('model-repeating', 'The model kept repeating itself.', remedy);
+  if (draft?.cut === 'made-up') fail('made-up-result', 'The model kept making up a tool result.', remedy);
+  if (draft?.cut)
+    fail(
+      'reply-cut-off',
+      'The model ran out of room before it had anything to show.',
+      'Set a larger window, or switch thinking off.',
+    );
+  if (draft?.broken) fail('call-unreadable', 'The model kept writing tool calls that could not be read.', remedy);
+  if (draft?.calls.length) fail('no-answer', 'The model kept calling tools instead of answering.', remedy);
+  fail('empty-reply', 'The model gave only empty replies.', remedy);
+}
