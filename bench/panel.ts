@@ -27,6 +27,7 @@ const ANSWERS = {
   'one code block': `\`\`\`ts\n${many((n) => `export function f${n}(a: number) {\n  return a + ${n};\n}\n\n`)}`,
   'one list': many((n) => `- Item **${n}** of the list, with a few more words\n`),
   'one table': `| Day | Place | Distance |\n|-|-|-|\n${many((n) => `| ${n} | The pine forest campsite | 48 km |\n`)}`,
+  'a wide table': `| File | Function | Returns |\n|-|-|-|\n${many((n) => `| planner/routes${n} | findNearestCampsite | PromiseOfStops |\n`)}`,
   'code in a list': `1. Write this:\n\n   \`\`\`ts\n${many((n) => `   export const f${n} = (a: number) => a + ${n};\n\n`)}`,
   'a nested list': `- All of it\n${many((n) => `  - Item **${n}** of the list, with a few more words\n`)}`,
   'one quote': many((n) => `> Paragraph ${n} of the quote, with *a few* more words.\n>\n`),

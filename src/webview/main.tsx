@@ -5,6 +5,7 @@ import './styles/popups.css';
 import './styles/transcript.css';
 import './styles/call.css';
 import './styles/markdown.css';
+import './styles/streaming.css';
 import './styles/highlight.css';
 import './styles/composer.css';
 import './styles/screens.css';

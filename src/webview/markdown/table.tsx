@@ -39,8 +39,8 @@ export function Table({ table, renderCell }: { table: Tokens.Table } & Drawing):
 const RowGroup = memo(
   ({ items, renderCell, widths }: { items: Tokens.TableCell[][] } & Drawing) => (
     <tbody>
-      {items.map((cells, index) => (
-        <Row cells={cells} renderCell={renderCell} widths={index === 0 ? widths : undefined} />
+      {items.map((cells) => (
+        <Row cells={cells} renderCell={renderCell} widths={widths} />
       ))}
     </tbody>
   ),
