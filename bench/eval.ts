@@ -17,11 +17,12 @@ const { values: flags, positionals } = parseArgs({
     run: { type: 'string', default: 'latest' },
     // A pattern over "SET ARM CASE".
     only: { type: 'string', default: '' },
+    think: { type: 'boolean', default: false },
   },
 });
 const [catalogFolder, bfclFolder] = positionals;
 if (!catalogFolder || !bfclFolder) {
-  console.error('Usage: npm run eval -- CATALOGS BFCL [--split tune|report] [--run NAME] [--only PATTERN]');
+  console.error('Usage: npm run eval -- CATALOGS BFCL [--split tune|report] [--run NAME] [--only PATTERN] [--think]');
   process.exit(2);
 }
 
@@ -30,11 +31,14 @@ const ollama = await ensureOllama('test');
 const settings = {
   ollamaUrl: ollama.url,
   model: ollama.model,
-  thinking: 'off',
+  thinking: flags.think ? 'on' : 'off',
   window: 8192,
-  options: { seed: 1, num_predict: 400 },
+  options: { seed: 1, num_predict: flags.think ? 1500 : 400 },
 } as const;
-const folder = path.resolve('.cache/eval', `${flags.run}-${ollama.model.replace(/\W/g, '-')}`);
+const folder = path.resolve(
+  '.cache/eval',
+  `${flags.run}${flags.think ? '-thinking' : ''}-${ollama.model.replace(/\W/g, '-')}`,
+);
 const scores = new Map<string, boolean[]>();
 
 async function score(set: string, arm: Arm, id: string, run: () => Promise<Verdict>): Promise<void> {
@@ -52,7 +56,10 @@ async function score(set: string, arm: Arm, id: string, run: () => Promise<Verdi
 /** Evenly spaced: even rows for tuning, odd ones for the report. */
 function sample(cases: BfclCase[], count: number): BfclCase[] {
   const half = cases.filter((_, index) => index % 2 === (flags.split === 'tune' ? 0 : 1));
-  return Array.from({ length: count }, (_, index) => half[Math.floor(((index + 0.5) * half.length) / count)] ?? []).flat();
+  return Array.from(
+    { length: count },
+    (_, index) => half[Math.floor(((index + 0.5) * half.length) / count)] ?? [],
+  ).flat();
 }
 
 mkdirSync(folder, { recursive: true });
@@ -67,14 +74,19 @@ for (const [arm, count] of [
     await score(`tasks-${count}`, arm, task.id, () => runTask(task, arm, count, catalogs, settings));
   }
 }
-for (const [set, count] of Object.entries(SAMPLE)) {
-  const cases = loadBfcl(bfclFolder, set);
-  for (const item of sample(cases, count)) {
-    for (const arm of ['pannier', 'plain'] as const)
-      await score(set, arm, item.id, () => runBfcl(item, arm, item.functions, settings));
-    if (!set.endsWith('multiple')) continue;
-    const pool = poolFunctions([item, ...cases]);
-    await score(`${set}-pooled`, 'pannier', item.id, () => runBfcl(item, 'pannier', pool, settings));
+// One arm after the other, so that each keeps the start of its prompt in Ollama's cache.
+for (const [arm, pooled] of [
+  ['pannier', false],
+  ['plain', false],
+  ['pannier', true],
+] as const) {
+  for (const [set, count] of Object.entries(SAMPLE).filter(([name]) => !pooled || name.endsWith('multiple'))) {
+    const cases = loadBfcl(bfclFolder, set);
+    for (const item of sample(cases, count)) {
+      const run = (): Promise<Verdict> =>
+        runBfcl(item, arm, pooled ? poolFunctions([item, ...cases]) : item.functions, settings);
+      await score(pooled ? `${set}-pooled` : set, arm, item.id, run);
+    }
   }
 }
 console.log(`\n${ollama.model}, ${flags.split} cases; transcripts in ${path.relative('.', folder)}`);

@@ -21,7 +21,11 @@ export async function plainTools(host: Host): Promise<WireTool[]> {
 }
 
 /** It borrows the host's connections, and its model with the same options, seed and thinking mode. */
-export async function runPlainLoop(host: Host, question: string, steps = PLAIN_STEPS): Promise<PlainRun> {
+export async function runPlainLoop(
+  host: Host,
+  question: string,
+  { steps = PLAIN_STEPS, answerChars = Infinity } = {},
+): Promise<PlainRun> {
   const { signal } = new AbortController();
   const { model } = await host.models.open(undefined, 'never', signal);
   const tools = await plainTools(host);
@@ -33,7 +37,7 @@ export async function runPlainLoop(host: Host, question: string, steps = PLAIN_S
       await model.client.stream(model.request({ messages: run.messages, tools }), signal, (chunk) => {
         message.content += chunk.message?.content ?? '';
         message.tool_calls.push(...(chunk.message?.tool_calls ?? []));
-        return false;
+        return message.content.length > answerChars;
       });
       run.messages.push(message);
       if (!message.tool_calls.length) return { ...run, answer: message.content };

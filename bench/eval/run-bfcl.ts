@@ -28,7 +28,7 @@ export async function runBfcl(
   };
   try {
     if (arm === 'plain') {
-      const run = await runPlainLoop(host, text, 1);
+      const run = await runPlainLoop(host, text, { steps: 1, answerChars: ANSWER_CHARS });
       return verdict(run.calls, run.error, run.answer || run.error);
     }
     const chat = host.newChat([]);

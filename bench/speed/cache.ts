@@ -4,8 +4,9 @@ import { toWireTool, type ChatRequest, type Message } from '../../src/core/ollam
 import { CALL_TOOL } from '../../src/core/tools/meta-tools.ts';
 import type { ToolDefinition } from '../../src/protocol/tools.ts';
 import { makeHost, NOTES_QUESTION } from '../rig.ts';
+import { countTokens } from '../tokens.ts';
 import { textOf, workspaceWith, type Bench } from './peers.ts';
-import { countTokens, render, startRecorder, WINDOW } from './recorder.ts';
+import { render, startRecorder, WINDOW } from './recorder.ts';
 
 function tokensAfterSharedStart(cached: string, prompt: string): number {
   let shared = 0;

@@ -9,8 +9,9 @@ import { startScriptedOllama } from '../../test/support/scripted-ollama.ts';
 import { FILES } from '../eval/tasks.ts';
 import { plainTools, runPlainLoop } from '../plain-loop.ts';
 import { listingServer, makeHost, NOTES_QUESTION, npmServer, type Servers } from '../rig.ts';
+import { countTokens } from '../tokens.ts';
 import { HOSTS, realServers, type Launch } from './hosts.ts';
-import { countTokens, render, startRecorder, WINDOW, type Exchange } from './recorder.ts';
+import { render, startRecorder, WINDOW, type Exchange } from './recorder.ts';
 
 export interface Bench {
   url: string;
@@ -133,7 +134,7 @@ export async function measureAnswer(bench: Bench, name: string, tools: number): 
     await host.models.open(undefined, 'never', AbortSignal.timeout(PATIENCE_MS));
     await emptyCache(bench, WINDOW, false);
     exchanges.length = 0;
-    await runPlainLoop(host, NOTES_QUESTION, 2);
+    await runPlainLoop(host, NOTES_QUESTION, { steps: 2 });
     await host.dispose();
   }
   recorder.close();
