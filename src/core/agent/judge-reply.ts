@@ -4,6 +4,16 @@ import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 
 const ABOUT_CALLS = /\b(calls?|tools?|functions?|json|syntax|format|examples?|how (do|does|to|would|can))\b/i;
+const REFUSAL = new RegExp(
+  String.raw`^\W*(?:(?:I['’]m )?sorry,? (?:but )?)?I(?:['’]m| am)? (?:unable to|not able to|can['’]t|cannot) ` +
+    String.raw`(?:directly )?(?:access|answer|interpret|open|provide|read|retrieve)\b`,
+  'i',
+);
+
+/** With tools in view, a small model may think that it is allowed nothing else, not even to read their results. */
+export function opensWithRefusal(content: string): boolean {
+  return REFUSAL.test(content.slice(0, 80));
+}
 
 export function isUsable({ calls, text, broken, noCall, cut }: Draft): boolean {
   if (calls.length || noCall || cut === 'given-up') return true;

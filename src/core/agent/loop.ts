@@ -4,6 +4,7 @@ import { ProgressWatch } from '../tools/calls/progress.ts';
 import { FIND_TOOLS } from '../tools/meta-tools.ts';
 import { notify, type TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
+import { opensWithRefusal } from './judge-reply.ts';
 import { isProse, lookUp } from './look-up.ts';
 import { chooseTools } from './offer.ts';
 import { planCalls } from './plan-calls.ts';
@@ -22,8 +23,10 @@ export async function runTurn(context: TurnContext): Promise<void> {
   const wanted = context.noTools ? [] : await chooseTools(context);
   const build = await makeRoom(context, wanted);
   const answer = wanted.length ? await callTools(context, build, wanted) : undefined;
-  if (!answer) context.emit({ type: 'reply-discarded' });
-  emitReply(context, answer ?? (await askForAnswer(context, build)));
+  const refused = answer?.cut === 'given-up';
+  if (answer && !refused) return emitReply(context, answer);
+  context.emit({ type: 'reply-discarded' });
+  emitReply(context, await askForAnswer(context, build, refused));
 }
 
 /** Runs steps until the model answers. Returns nothing when it has to be told to. */
@@ -69,6 +72,9 @@ async function callTools(
 function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[][]): Promise<Draft> {
   if (context.model.callsOnly) return askSteered(context, build, steps);
   if (!steps.length) return askFirst(context, build);
+  // After a call that failed or was denied, a refusal is the truth.
+  if (steps.flat().every(({ outcome }) => outcome === 'ok'))
+    return askForStep(context, build, { giveUp: opensWithRefusal });
   const invalid = failing(steps).flatMap(
     (calls) => calls.find(({ outcome, repeat }) => outcome === 'invalid' && !repeat) ?? [],
   );
@@ -80,8 +86,9 @@ function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[]
 async function askFirst(context: TurnContext, build: () => Built): Promise<Draft> {
   // The one call of a single turn is the model's to choose.
   const due = context.singleTurn ? [] : await lookUp(context);
-  const draft = await askForStep(context, build, due.length ? isProse : undefined);
-  if (draft.calls.length || !due.length) return draft;
+  if (!due.length) return askForStep(context, build, { giveUp: opensWithRefusal });
+  const draft = await askForStep(context, build, { giveUp: isProse, quiet: true });
+  if (draft.calls.length) return draft;
   context.emit({ type: 'reply-discarded' });
   return { ...draft, text: '', calls: due, cut: undefined };
 }

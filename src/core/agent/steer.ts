@@ -54,7 +54,10 @@ function askForStage(context: TurnContext, build: () => Built, stage: string): P
 async function askForCalls(context: TurnContext, build: () => Built, failed: FinishedCall[]): Promise<Draft> {
   const used = new Set(failed.map(({ call }) => call.name));
   const isAgain = (content: string): boolean => used.has(/"name":\s*"([^"]+)"/.exec(content)?.[1] ?? '');
-  const draft = await askForStep(context, build, (content) => isProse(content) || isAgain(content));
+  const draft = await askForStep(context, build, {
+    giveUp: (content) => isProse(content) || isAgain(content),
+    quiet: true,
+  });
   const offered = offeredNames(build());
   const checked = draft.calls.map((call) => checkCall(call, context.catalogue, offered));
   const invalid = checked.findIndex(({ error }) => error);

@@ -7,7 +7,7 @@ import { CALL_TOOL, objectSchema } from '../tools/meta-tools.ts';
 import { isToolName } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft, Generation } from './generate.ts';
-import { complaint, describesCall, explain, isUsable } from './judge-reply.ts';
+import { complaint, describesCall, explain, isUsable, opensWithRefusal } from './judge-reply.ts';
 import { request } from './request.ts';
 
 const CONSTRAINED_TOKENS = 1024;
@@ -20,7 +20,7 @@ export function offeredNames({ offered }: Built): Set<string> {
 export async function askForStep(
   context: TurnContext,
   build: () => Built,
-  giveUp?: Generation['giveUp'],
+  watch: Pick<Generation, 'giveUp' | 'quiet'> = {},
 ): Promise<Draft> {
   const { model } = context;
   const attempt = (note?: string): Promise<Draft> =>
@@ -32,8 +32,7 @@ export async function askForStep(
         recovery: recoveryFor(context, built),
         raw: format.kind === 'native' && !model.info.cloud && (format.templated || Boolean(note)),
         think: model.thinking === 'on' || (model.thinking === 'auto' && Boolean(note)),
-        giveUp,
-        quiet: Boolean(giveUp),
+        ...watch,
       };
     });
   const first = await attempt();
@@ -74,7 +73,7 @@ export async function askConstrained(
 }
 
 /** The model has to answer. It first keeps its tools in view, since taking them away costs the cache. */
-export async function askForAnswer(context: TurnContext, build: () => Built): Promise<Draft> {
+export async function askForAnswer(context: TurnContext, build: () => Built, refused = false): Promise<Draft> {
   const { model, instructions, history } = context;
   const bare = (): Built => buildPrompt(history(), model, instructions, false);
   const question = endOf(history().userTexts.at(-1) ?? '');
@@ -92,7 +91,11 @@ export async function askForAnswer(context: TurnContext, build: () => Built): Pr
   const isAnswer = (draft: Draft): boolean =>
     isUsable(draft) && !draft.calls.length && !draft.noCall && draft.cut !== 'given-up';
 
-  const first = await attempt(model.callsOnly && !afterCalls ? bare : build, note, startsCall);
+  const first = await attempt(
+    (model.callsOnly || refused) && !afterCalls ? bare : build,
+    note,
+    (content) => startsCall(content) || (refused && afterCalls && opensWithRefusal(content)),
+  );
   if (isAnswer(first)) return first;
   context.emit({ type: 'reply-discarded' });
   const second = await attempt(bare, note ?? 'Answer in plain words.');

@@ -73,6 +73,18 @@ describe('the loop', () => {
     assert.deepEqual([turn.states, turn.answer], [['read_file ok'], 'Alpha.']);
   });
 
+  it('asks without tools when the model refuses to answer, but believes it after a failed call', async () => {
+    const refusal = { content: ["I'm sorry, I can't ", 'access that.', ' Really.'] };
+    const { ask, ollama } = await scriptedHost([
+      ...[refusal, 'Madrid.'],
+      ...[READ, refusal, refusal, 'Alpha.'],
+      ...[calling('read_file', { path: 'zebra' }), refusal],
+    ]);
+    assert.deepEqual([(await ask('Capital of Spain?')).answer, toolNames(ollama.requests[1])], ['Madrid.', []]);
+    assert.deepEqual([(await ask('First letter?')).answer, toolNames(ollama.requests[5])], ['Alpha.', []]);
+    assert.equal((await ask('And the zebra?')).answer, refusal.content.join(''));
+  });
+
   it('says once that AGENTS.md cannot be read', async () => {
     const { ask } = await scriptedHost(() => 'Yes.', { files: { 'AGENTS.md': 'B\0e\0' } });
     assert.deepEqual([(await ask('Ready?')).notices, (await ask('Sure?')).notices], [['not-text'], []]);
