@@ -12,12 +12,13 @@ import type { FinishedCall } from './run-calls.ts';
 import { askConstrained, askForStep, offeredNames } from './step.ts';
 
 const THEN = /(?:,| and|\.)\s+(?:then|after that|afterwards)\b,?/i;
+const REFERS_BACK = /\b(it|that|them|the (result|answer|sum|total|product))\b/i;
 const MOST_RESULT_CHARS = 2000;
 
 /** The next calls of such a model. None means that it is time for the answer. */
 export async function askSteered(context: TurnContext, build: () => Built, done: FinishedCall[][]): Promise<Draft> {
   const question = gistOf(context.history().userTexts.at(-1) ?? '');
-  const stages = question.split(THEN);
+  const stages = stagesOf(question, done[0]?.map(({ call }) => call) ?? []);
   const reached = done.filter((calls) => calls.some(({ outcome }) => outcome !== 'error')).length;
   // One step for each stage of the request, and one more after a failed read. After a failed write it would only guess.
   const wroteInVain = done.flat().some(({ outcome, tool }) => outcome !== 'ok' && !tool?.readOnly);
@@ -27,12 +28,20 @@ export async function askSteered(context: TurnContext, build: () => Built, done:
     ? askForStage(context, build, stages[reached] ?? '')
     : askForCalls(context, build, done.flat()));
   // The calls for later stages were written before the results that they need.
-  const due = reached < stages.length - 1 ? draft.calls.slice(0, 1) : draft.calls;
+  const due =
+    reached < (reached ? stages : stagesOf(question, draft.calls)).length - 1 ? draft.calls.slice(0, 1) : draft.calls;
   const offered = offeredNames(build());
   const calls = (
     await Promise.all(due.map((call) => ground(checkCall(call, context.catalogue, offered), context)))
   ).flat();
   return { ...draft, text: '', calls: calls.length ? calls : await lookUp(context) };
+}
+
+/** "Do it for A, then for B" is one stage, which shows in first calls that are all of one tool. */
+function stagesOf(question: string, firstCalls: { name: string }[]): string[] {
+  const stages = question.split(THEN);
+  const repeats = firstCalls.length > 1 && firstCalls.every(({ name }) => name === firstCalls[0]?.name);
+  return repeats && !stages.slice(1).some((stage) => REFERS_BACK.test(stage)) ? [question] : stages;
 }
 
 /** Puts the stage as a question of its own: with the earlier calls in view, the model would only imitate them. */

@@ -72,6 +72,13 @@ describe('a model that can only write calls', () => {
     assert.deepEqual([turn.states, turn.answer], [['edit_file error'], 'That failed.']);
   });
 
+  it('runs at once the calls of stages that only repeat the first', async () => {
+    const script = [written(['echo', { text: 'ping' }], ['echo', { text: 'pong' }]), 'Done.'];
+    const { ask } = await callOnlyHost(script, { s: fixtureEntry() });
+    const turn = await ask('Use echo on ping, then on pong', allow);
+    assert.deepEqual([turn.states, turn.answer], [['echo ok', 'echo ok'], 'Done.']);
+  });
+
   it('writes the call of each stage only once it has the result before it', async () => {
     const script = [
       written(['echo', { text: 'ping' }], ['count', { label: 'guess' }]),
