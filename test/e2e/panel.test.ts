@@ -18,6 +18,7 @@ describe('the side panel', function () {
       await window.page.screenshot({ path: `.cache/failures/${title.replace(/\W+/g, '-')}.png` });
       await window.page.keyboard.press('Escape');
       await window.titleAction('New chat');
+      await window.panel.locator('.welcome').waitFor();
     }
     window.ollama.script.length = 0;
   });

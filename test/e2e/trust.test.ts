@@ -42,7 +42,9 @@ describe('a cloned workspace with two folders', function () {
     // Newer versions of VS Code offer their Chat view no model in Restricted Mode.
     const panel = await w.openPanel();
     w.ollama.script.push('From mine.');
-    await panel.getByRole('button', { name: 'What is this project about?' }).click();
+    await panel.locator('.examples').waitFor();
+    await panel.getByRole('textbox', { name: 'Message' }).fill('Hello');
+    await panel.getByRole('button', { name: 'Send', exact: true }).click();
     await shows(panel.locator('.reply'), 'From mine.');
     await w.runCommand('View: Show Explorer');
     assert.deepEqual([linesOf(pids), theirs.requests], [[], []]);

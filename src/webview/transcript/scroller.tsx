@@ -16,7 +16,7 @@ interface Props {
 /** Follows the answer until the reader scrolls up or selects text, and fetches earlier turns on the way up. */
 export function Scroller({ first, more, children }: Props): JSX.Element {
   const box = useRef<HTMLDivElement>(null);
-  const place = useRef({ following: true, top: 0, fromEnd: 0, asked: '' }).current;
+  const place = useRef({ following: true, top: 0, size: '', fromEnd: 0, asked: '' }).current;
   const [atEnd, setAtEnd] = useState(true);
 
   const toEnd = (): void => {
@@ -33,7 +33,8 @@ export function Scroller({ first, more, children }: Props): JSX.Element {
   const onScroll = ({ currentTarget }: { currentTarget: HTMLElement }): void => {
     const { scrollTop } = currentTarget;
     if (isAtEnd(currentTarget)) place.following = true;
-    else if (scrollTop < place.top) place.following = false;
+    // A change of the panel's size also moves it up, and that is not the reader's doing.
+    else if (scrollTop < place.top && sizeOf(currentTarget) === place.size) place.following = false;
     place.top = scrollTop;
     setAtEnd(place.following);
     if (scrollTop < NEAR_TOP_PX) askEarlier();
@@ -49,6 +50,7 @@ export function Scroller({ first, more, children }: Props): JSX.Element {
 
   useLayoutEffect(() => {
     const observer = new ResizeObserver(() => {
+      place.size = sizeOf(box.current);
       const selection = getSelection();
       if (selection?.isCollapsed === false && box.current?.contains(selection.anchorNode)) place.following = false;
       if (place.following) toEnd();
@@ -92,6 +94,8 @@ export function Scroller({ first, more, children }: Props): JSX.Element {
     </div>
   );
 }
+
+const sizeOf = (box: HTMLElement | null): string => `${box?.offsetWidth}x${box?.offsetHeight}`;
 
 function isAtEnd(box: HTMLElement | null): boolean {
   return !box || box.scrollHeight - box.scrollTop - box.clientHeight < AT_END_PX;

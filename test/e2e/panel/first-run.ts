@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { startScriptedOllama } from '../../support/scripted-ollama.ts';
 import { shows } from '../../support/vscode-ui.ts';
-import type { Window } from './window.ts';
+import { call, type Window } from './window.ts';
 
 export function firstRunTests(w: Window) {
   it('leads from no Ollama to a first answer, offline and signed in to nothing', async () => {
-    const empty = await startScriptedOllama(['It is about a trip.'], { models: [] });
+    const empty = await startScriptedOllama([call('read_file', { path: 'notes.txt' }), 'It is about a trip.'], {
+      models: [],
+    });
     const welcome = w.panel.locator('.welcome');
     try {
       await shows(welcome, `Ollama is not running at ${w.address.url}`);
@@ -24,7 +26,7 @@ export function firstRunTests(w: Window) {
       await w.checkScreen();
       await w.button('What is this project about?').click();
       await w.ended('It is about a trip.');
-      assert.equal(empty.requests.length, 1);
+      assert.equal(empty.requests.length, 2);
     } finally {
       w.address.leadTo(w.ollama.url);
       await empty.close();
