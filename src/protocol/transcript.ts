@@ -1,6 +1,6 @@
 import type { Activity, CallOutcome, ChatEvent, StepStats, TurnOutcome, UserMessage } from './events.ts';
 import type { Problem } from './problem.ts';
-import type { ApprovalRequest, ToolCall, ToolOutput } from './tools.ts';
+import type { AppliedEdit, ApprovalRequest, ToolCall, ToolOutput } from './tools.ts';
 
 export interface ReplyPart {
   kind: 'reply';
@@ -126,4 +126,9 @@ function advance(turn: Turn, event: ChatEvent): Turn {
 function changeCall(turn: Turn, id: string, change: Partial<CallPart>): Turn {
   const parts = turn.parts.map((part) => (part.kind === 'call' && part.call.id === id ? { ...part, ...change } : part));
   return { ...turn, parts };
+}
+
+/** The edits that the turn made, in order. */
+export function editsOf({ parts }: Turn): AppliedEdit[] {
+  return parts.flatMap((part) => (part.kind === 'call' && part.output?.edit) || []);
 }

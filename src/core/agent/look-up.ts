@@ -1,4 +1,5 @@
 // Asked about a file, a small model often says that it has no access, or makes the content up. Then the host looks.
+import type { Entry } from '../prompt/history.ts';
 import { gistOf } from '../tools/selection/message.ts';
 import { isAboutWorkspace } from '../tools/selection/workspace-files.ts';
 import type { AmendedCall } from './check-call.ts';
@@ -6,7 +7,10 @@ import type { TurnContext } from './context.ts';
 
 const FILE_NAME = /[\w./-]+\.[a-z]\w*/gi;
 const MOST_NAMED_FILES = 3;
-const REPAIRS = ['made by Pannier, since the model made no call'];
+const WANTS_OVERVIEW =
+  /^\W*(what is|what does|explain|describe|summari[sz]e) (this|the) (project|repo(sitory)?|code(base)?)( about| for| do)?\W*$/i;
+const READMES = ['./README.md', './README.rst', './README.adoc', './README.txt', './README'];
+const REPAIRS = ['the model made no call, so Pannier made this one'];
 
 /** The reads or the search that the question plainly needs, and that the chat does not have yet. */
 export async function lookUp({ catalogue, history, signal }: TurnContext): Promise<AmendedCall[]> {
@@ -19,8 +23,9 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
       ? (entry.message.attachments ?? []).map(({ label }) => label)
       : entry.calls.map(({ call }) => JSON.stringify(call.arguments)),
   );
+  const named = question.match(FILE_NAME)?.slice(0, MOST_NAMED_FILES) ?? hitPickedBy(question, entries);
   const reads: AmendedCall[] = [];
-  for (const path of new Set(question.match(FILE_NAME)?.slice(0, MOST_NAMED_FILES))) {
+  for (const path of new Set(WANTS_OVERVIEW.test(question) && !earlier.length ? READMES : named)) {
     if (!earlier.some((seen) => seen.includes(path)) && (await catalogue.canRead(path, signal)))
       reads.push({ name: 'read_file', arguments: { path }, repairs: REPAIRS });
   }
@@ -34,4 +39,18 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
 /** The reply does not open as a call does, in any notation. */
 export function isProse(content: string): boolean {
   return /^\s*(?:[\w'’,.]+\s|[^\s\w<[{`])/.test(content);
+}
+
+/** Of the files that the last turn's search found, the one that a word singles out, as in "the Tomcat one". */
+function hitPickedBy(question: string, entries: Entry[]): string[] {
+  const lastTurn = entries.at(-2)?.turn;
+  const search = entries
+    .flatMap((entry) => (entry.kind === 'step' && entry.turn === lastTurn ? entry.calls : []))
+    .at(-1);
+  if (search?.call.name !== 'search_files') return [];
+  const hits = search.output?.text.match(/^\S+(?=:\d+: )/gm) ?? [];
+  const picks = (question.toLowerCase().match(/\w{4,}/g) ?? []).map((word) =>
+    hits.filter((path) => path.toLowerCase().split(/\W/).includes(word)),
+  );
+  return picks.find((paths) => paths.length === 1) ?? [];
 }

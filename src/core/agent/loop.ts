@@ -90,7 +90,7 @@ async function askFirst(context: TurnContext, build: () => Built): Promise<Draft
   const draft = await askForStep(context, build, { giveUp: isProse, quiet: true });
   if (draft.calls.length) return draft;
   context.emit({ type: 'reply-discarded' });
-  return { ...draft, text: '', calls: due, cut: undefined };
+  return { ...draft, text: '', calls: due, cut: undefined, stats: undefined };
 }
 
 /** The steps since the last one in which a call worked. */

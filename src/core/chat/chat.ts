@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Attachment, ChatEvent, StoredEvent, UserMessage } from '../../protocol/events.ts';
 import { fail, toProblem, type Problem } from '../../protocol/problem.ts';
-import type { Transcript, Turn } from '../../protocol/transcript.ts';
+import { editsOf, type Transcript, type Turn } from '../../protocol/transcript.ts';
 import type { TurnContext } from '../agent/context.ts';
 import { runTurn } from '../agent/loop.ts';
 import { withUsableTools } from '../agent/offer.ts';
@@ -134,8 +134,7 @@ export class Chat {
   }
 
   async undoEdits(turn: string): Promise<void> {
-    const parts = this.transcript.turns.find(({ id }) => id === turn)?.parts ?? [];
-    await this.services.undo(parts.flatMap((part) => (part.kind === 'call' && part.output?.edit) || []));
+    await this.services.undo(this.transcript.turns.filter(({ id }) => id === turn).flatMap(editsOf));
     this.log.emit({ type: 'edits-undone', turn });
   }
 

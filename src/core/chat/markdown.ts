@@ -38,7 +38,7 @@ function partToMarkdown(part: Part): string {
     .join('\n\n');
 }
 
-function fenced(text: string, language = ''): string {
+export function fenced(text: string, language = ''): string {
   const fence = '`'.repeat(Math.max(3, longestRun(text) + 1));
   return `${fence}${language}\n${text}\n${fence}`;
 }

@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { submit } from '../../core/commands.ts';
 import { toProblem } from '../../protocol/problem.ts';
-import { answerOf } from '../../protocol/transcript.ts';
+import { answerOf, editsOf } from '../../protocol/transcript.ts';
 import { signalOf } from '../cancellation.ts';
 import { inform } from '../notify.ts';
 import type { Session } from '../session.ts';
@@ -53,7 +53,7 @@ export class Participant {
           return bookmark({ chat: undefined, cleared: true });
         case 'turn': {
           const { turn } = result;
-          if (turn.parts.some((part) => part.kind === 'call' && part.output?.edit)) {
+          if (editsOf(turn).length) {
             response.button('Undo edits', () => chat.undoEdits(turn.id).then(() => inform('The edits are undone.')));
           }
           return bookmark({ answer: answerOf(turn) });

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { fenced } from '../../core/chat/markdown.ts';
 import { printable } from '../../core/config/printable.ts';
 import { describeActivity, type CallOutcome, type ChatEvent } from '../../protocol/events.ts';
 import type { Problem } from '../../protocol/problem.ts';
@@ -24,12 +25,6 @@ const literal = (text: string): string => escaped(text.replace(/\s+/g, ' '));
 /** With every invisible character and every space to be seen. */
 const exact = (text: string): string => escaped(printable(text)).replace(/(?<= ) /g, '\u00a0');
 const titleOf = ({ name, server }: ToolCall): string => (server ? `${name} (${server})` : name);
-
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}\n${text}\n${fence}`;
-}
 
 /** Draws one turn in the Chat view. Nothing here is trusted Markdown, so no command link can run. */
 export class Response {

@@ -1,17 +1,13 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../core/chat/chat.ts';
-import type { Turn } from '../../protocol/transcript.ts';
+import { editsOf, type Turn } from '../../protocol/transcript.ts';
 
 const UNDO = 'Undo edits';
 
 /** Turns that are dropped take their Undo with them, so this offers it first. False when the user backs out. */
 export async function settleEdits(chat: Chat, firstDropped: Turn): Promise<boolean> {
   const { turns } = chat.transcript;
-  const edited = turns
-    .slice(turns.indexOf(firstDropped))
-    .filter(
-      ({ parts, editsUndone }) => !editsUndone && parts.some((part) => part.kind === 'call' && part.output?.edit),
-    );
+  const edited = turns.slice(turns.indexOf(firstDropped)).filter((turn) => !turn.editsUndone && editsOf(turn).length);
   if (edited.length === 0) return true;
   const options = {
     modal: true,

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { memo } from 'preact/compat';
 import { describeStats } from '../../protocol/events.ts';
 import type { ModelSummary } from '../../protocol/status.ts';
-import { answerOf, type Part, type ReplyPart, type Turn } from '../../protocol/transcript.ts';
+import { answerOf, editsOf, type Part, type ReplyPart, type Turn } from '../../protocol/transcript.ts';
 import { counted, dotted } from '../../protocol/wording.ts';
 import { CopyButton, focusInput, Fold, Icon, IconButton } from '../controls.tsx';
 import { fileName, formatDuration } from '../format.ts';
@@ -77,7 +77,7 @@ const PartView = memo(({ turn, part }: { turn: string; part: Part }) => {
 });
 
 function Edits({ turn, idle }: { turn: Turn; idle: boolean }): JSX.Element | null {
-  const files = [...new Set(turn.parts.flatMap((part) => (part.kind === 'call' && part.output?.edit?.path) || []))];
+  const files = [...new Set(editsOf(turn).map(({ path }) => path))];
   if (files.length === 0) return null;
   const what = files.length > 1 ? counted(files.length, 'file') : files.map(fileName);
   const undo = (): void => {

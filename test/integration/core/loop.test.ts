@@ -40,7 +40,7 @@ describe('the loop', () => {
     const { ask, streamed } = await scriptedHost([{ content: ['I ', 'have no access.'] }, 'Alpha.', 'Five letters.']);
     const turn = await ask('What does a.txt say?');
     assert.deepEqual([turn.states, turn.answer, streamed()], [['read_file ok'], 'Alpha.', 'Alpha.']);
-    assert.match(turn.calls[0].call.repairs![0], /made by Pannier/);
+    assert.match(turn.calls[0].call.repairs![0], /Pannier made/);
     assert.deepEqual((await ask('How long is a.txt?')).states, []);
   });
 
@@ -49,6 +49,17 @@ describe('the loop', () => {
     const turn = await ask('Where is alpha mentioned?');
     assert.deepEqual([turn.states, turn.answer], [['search_files ok'], 'In a.txt.']);
     assert.match(turn.calls[0].output!.text, /a\.txt:1/);
+  });
+
+  it('reads the README for an overview, and the hit that a follow-up singles out', async () => {
+    const files = { 'README.md': 'Servers.', 'jetty/stop.js': 'halt', 'tomcat/stop.js': 'halt' };
+    const pathsRead = ({ calls }) => calls.map(({ call }) => call.arguments.path);
+    const overview = await scriptedHost(() => 'A guess.', { files });
+    assert.deepEqual(pathsRead(await overview.ask('What is this project about?')), ['./README.md']);
+    const { ask } = await scriptedHost(() => 'A guess.', { files });
+    await ask('Where is halt used?');
+    assert.deepEqual(pathsRead(await ask('When does the Tomcat one stop?')), ['tomcat/stop.js']);
+    assert.deepEqual(pathsRead(await ask('And why?')), []);
   });
 
   it('drops placeholder folders from a path, but no folder that may be real', async () => {

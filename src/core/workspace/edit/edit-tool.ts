@@ -13,7 +13,7 @@ import type { Change } from './replace.ts';
 import { rewrite } from './rewrite.ts';
 
 const EDIT_WORDS =
-  /\b(?:edit|chang|modif|updat|fix|correct|replac|renam|refactor|rewrit|implement|insert|append|prepend|remov|delet|creat|writ|sav|add|mak|put|set|bump|appl|mov|convert|translat|format|sort|comment|uncomment|document|generat|patch|increas|decreas|improv|simplif|clean|extract|swap|switch|enabl|disabl)(?:e|y|ing|ying|ting)?\b/i;
+  /\b(?:edit|chang|modif|updat|fix|correct|replac|renam|refactor|rewrit|implement|insert|append|prepend|remov|delet|creat|writ|sav|add|mak|put|set|bump|appl|mov|convert|translat|format|sort|comment|uncomment|document|generat|patch|increas|decreas|improv|simplif|clean|extract|swap|switch|enabl|disabl|rais|lower|reduc|turn|drop|strip|wrap|split|merg|upgrad|downgrad|pin|revert)(?:e|y|ing|ying|ting)?\b/i;
 const EDIT_WORDS_ABROAD =
   /änder|erstell|schreib|ersetz|hinzu|korrigier|lösch|modifi|cr[ée][ea]|[ée]cri[st]|ajout|remplac|corrig|supprim|cambi|escrib|añad|agreg|reemplaz|adicion|substitu|измен|созда|исправ|добав|замен|удал|напиш|修改|创建|添加|替换|删除|写|修正|変更|作成|追加|수정|추가|생성/i;
 /** A question about how things are is no request to change them. */
