@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { ConfigSources } from '../core/config/load.ts';
+import { expandTilde } from '../core/config/paths.ts';
 import type { Settings } from '../core/settings.ts';
 import { fail } from '../protocol/problem.ts';
 import type { Options } from './options.ts';
@@ -49,7 +50,7 @@ export function resolveRoot(root: string): string {
 
 /** No shell expands `~` in `--config=~/mcp.json`, on Windows, or in an MCP client's config. */
 export function resolvePath(typed: string): string {
-  return path.resolve(typed.replace(/^~(?=$|[\\/])/, () => homedir()));
+  return path.resolve(expandTilde(typed));
 }
 
 function ollamaUrlFrom({ ollamaUrl }: Options): string | undefined {

@@ -4,15 +4,16 @@ import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 
 const ABOUT_CALLS = /\b(calls?|tools?|functions?|json|syntax|format|examples?|how (do|does|to|would|can))\b/i;
+const UNABLE = String.raw`I(?:['’]m| am)? (?:unable to|not able to|can['’]t|cannot|(?:don['’]t|do not) have the \w+ility to)`;
 const REFUSAL = new RegExp(
-  String.raw`^\W*(?:(?:I['’]m )?sorry,? (?:but )?)?I(?:['’]m| am)? (?:unable to|not able to|can['’]t|cannot) ` +
+  String.raw`^\W*(?:(?:I['’]m sorry|sorry|as an)\b[^.]{0,100})?\b${UNABLE} ` +
     String.raw`(?:directly )?(?:access|answer|interpret|open|provide|read|retrieve)\b`,
   'i',
 );
 
 /** With tools in view, a small model may think that it is allowed nothing else, not even to read their results. */
 export function opensWithRefusal(content: string): boolean {
-  return REFUSAL.test(content.slice(0, 80));
+  return REFUSAL.test(content.slice(0, 200));
 }
 
 export function isUsable({ calls, text, broken, noCall, cut }: Draft): boolean {
