@@ -29,11 +29,12 @@ export function describesCall({ text, calls }: Draft, { catalogue, history }: Tu
   return !ABOUT_CALLS.test(userTexts.at(-1) ?? '') && ![...texts.values()].some((quoted) => quoted.includes(name));
 }
 
-export function complaint({ broken, cut }: Draft): string {
+export function complaint({ broken, cut, text }: Draft): string {
   if (cut === 'runaway') return 'Your reply repeated itself. Call a tool or answer, briefly.';
   if (cut === 'made-up') return 'Do not write tools or results yourself. Call a tool or answer.';
   if (cut) return 'Your reply was too long and was cut off. Keep it shorter.';
   if (broken) return 'Your tool call could not be read. Write it again in the exact format.';
+  if (text.trim()) return 'Do not describe a call. Make it, or else answer.';
   return 'Your reply was empty. Call a tool or answer.';
 }
 

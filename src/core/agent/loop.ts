@@ -11,7 +11,7 @@ import { planCalls } from './plan-calls.ts';
 import { makeRoom } from './room.ts';
 import { runCalls, type FinishedCall, type PlannedCall } from './run-calls.ts';
 import { askSteered } from './steer.ts';
-import { askConstrained, askForAnswer, askForStep } from './step.ts';
+import { askConstrained, askForAnswer, askForStep, attemptStep } from './step.ts';
 
 const INVALID_STEPS_BEFORE_GRAMMAR = 2;
 const MOST_FAILED_STEPS = 4;
@@ -87,10 +87,10 @@ async function askFirst(context: TurnContext, build: () => Built): Promise<Draft
   // The one call of a single turn is the model's to choose.
   const due = context.singleTurn ? [] : await lookUp(context);
   if (!due.length) return askForStep(context, build, { giveUp: opensWithRefusal });
-  const draft = await askForStep(context, build, { giveUp: isProse, quiet: true });
+  const draft = await attemptStep(context, build, { giveUp: isProse, quiet: true });
   if (draft.calls.length) return draft;
   context.emit({ type: 'reply-discarded' });
-  return { ...draft, text: '', calls: due, cut: undefined, stats: undefined };
+  return { text: '', thinking: draft.thinking, calls: due };
 }
 
 /** The steps since the last one in which a call worked. */

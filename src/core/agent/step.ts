@@ -16,34 +16,39 @@ export function offeredNames({ offered }: Built): Set<string> {
   return new Set(offered.map(({ name }) => name));
 }
 
-/** The model may call tools or answer. The draft has calls, or text, or says that no tool fits. */
-export async function askForStep(
-  context: TurnContext,
-  build: () => Built,
-  watch: Pick<Generation, 'giveUp' | 'quiet'> = {},
-): Promise<Draft> {
+type Watch = Pick<Generation, 'giveUp' | 'quiet'>;
+
+/** One request in which the model may call tools or answer. A `note` makes it a retry. */
+export function attemptStep(context: TurnContext, build: () => Built, watch: Watch, note?: string): Promise<Draft> {
   const { model } = context;
-  const attempt = (note?: string): Promise<Draft> =>
-    request(context, () => {
-      const built = build();
-      const { format } = model;
-      return {
-        prompt: note ? withNote(built.prompt, note) : built.prompt,
-        recovery: recoveryFor(context, built),
-        raw: format.kind === 'native' && !model.info.cloud && (format.templated || Boolean(note)),
-        think: model.thinking === 'on' || (model.thinking === 'auto' && Boolean(note)),
-        ...watch,
-      };
-    });
-  const first = await attempt();
-  const described = describesCall(first, context);
-  if (isUsable(first) && !described) return first;
+  return request(context, () => {
+    const built = build();
+    const { format } = model;
+    return {
+      prompt: note ? withNote(built.prompt, note) : built.prompt,
+      recovery: recoveryFor(context, built),
+      raw: format.kind === 'native' && !model.info.cloud && (format.templated || Boolean(note)),
+      think: model.thinking === 'on' || (model.thinking === 'auto' && Boolean(note)),
+      ...watch,
+    };
+  });
+}
+
+/** The draft has calls, or text, or says that no tool fits. */
+export async function askForStep(context: TurnContext, build: () => Built, watch: Watch = {}): Promise<Draft> {
+  const works = (draft: Draft): boolean => isUsable(draft) && !describesCall(draft, context);
+  let draft = await attemptStep(context, build, watch);
+  if (works(draft)) return draft;
   context.emit({ type: 'reply-discarded' });
-  const second = await attempt(described ? 'Do not describe a call. Make it, or else answer.' : complaint(first));
-  if (isUsable(second)) return second;
-  context.emit({ type: 'reply-discarded' });
-  const third = await askConstrained(context, build, undefined, complaint(second));
-  return isUsable(third) ? third : explain(second);
+  // A model that wrote a call in the wrong way knows what it wants, and a grammar gets that faster than thinking.
+  if (!isUsable(draft) && draft.cut !== 'made-up') {
+    draft = await attemptStep(context, build, watch, complaint(draft));
+    if (works(draft)) return draft;
+    context.emit({ type: 'reply-discarded' });
+  }
+  const constrained = await askConstrained(context, build, undefined, complaint(draft));
+  if (isUsable(constrained)) return constrained;
+  return isUsable(draft) ? draft : explain(draft);
 }
 
 /** Has Ollama hold the model to a grammar: a call of one of `tools`, or else any offered tool or an answer. */

@@ -33,14 +33,14 @@ describe('odd calls and schemas, through the whole loop', () => {
     for (const raw of ['pwd', '{"path":"a.txt"}]']) {
       const error = `error parsing tool call: raw='${raw}', err=invalid character`;
       const { ask } = await scriptedHost([{ status: 500, error }, { error }, '{"answer":"Fine."}']);
-      const turn = await ask('Read a.txt');
+      const turn = await ask('Read the file');
       assert.deepEqual([turn.states, turn.answer], [[], 'Fine.']);
     }
   });
 
   it('teaches no second call format to a model that has its own', async () => {
     const { ask, ollama } = await scriptedHost(['Fine.']);
-    await ask('Read a.txt');
+    await ask('Read the file');
     const [{ tools, messages, format }] = ollama.requests;
     assert.ok(tools.length > 0 && !format);
     assert.doesNotMatch(JSON.stringify(messages), /read_file|tool_call|BEGIN_ARG/);
