@@ -68,7 +68,7 @@ export function foldHistory(events: StoredEvent[]): History {
       });
     } else if (event.type === 'call-ended' && last?.kind === 'step') {
       const made = last.calls.find(({ call }) => call.id === event.call);
-      if (made) made.output = event.output;
+      if (made) made.output = unlessAttached(event.output, history.entries);
       history.texts.set(event.call, event.output.text);
     } else if (event.type === 'turn-ended' && event.problem?.code === 'window-full' && last?.kind === 'user') {
       // The model never saw it, and it would push out all that came before.
@@ -86,6 +86,13 @@ export function lastUsedTools({ entries }: History): string[] {
   const steps = entries.filter((entry) => entry.kind === 'step').filter(({ calls }) => calls.length);
   const turn = steps.at(-1)?.turn;
   return [...new Set(steps.flatMap((step) => (step.turn === turn ? step.calls.map(({ call }) => call.name) : [])))];
+}
+
+/** Small models read the very file that is attached, and Ollama would take as long over it again. */
+function unlessAttached(output: ToolOutput, entries: Entry[]): ToolOutput {
+  const { attachments = [] } = entries.findLast((entry) => entry.kind === 'user')?.message ?? {};
+  const same = attachments.find(({ text }) => text?.trim() && text.trim() === output.text.trim());
+  return same ? { ...output, text: `It is the same as ${same.label}, attached above.` } : output;
 }
 
 function surviving(events: StoredEvent[]): StoredEvent[] {

@@ -7,6 +7,8 @@ import { fileName, formatDuration, reveal } from '../format.ts';
 import { post } from '../store.ts';
 
 const SUMMARY_CHARS = 120;
+/** They would push the file's name out of sight. */
+const LONG_FOLDERS = /^[^\s:]{20,1000}\/(?=[^\s/]+$)/;
 const MAX_REFERENCES = 8;
 
 const STATES: Record<CallPart['state'], { icon: string; label: string }> = {
@@ -31,7 +33,7 @@ export function CallCard({ turn, part }: { turn: string; part: CallPart }): JSX.
     <>
       <Icon name={icon} spin={state === 'running'} />
       <span class="name clipped">{call.name}</span>
-      <span class="summary clipped">{summary.slice(0, SUMMARY_CHARS)}</span>
+      <span class="summary clipped">{summary.replace(LONG_FOLDERS, '…/').slice(0, SUMMARY_CHARS)}</span>
       {state === 'ok' && <span class="spoken">{label}</span>}
       <span class="state">{state === 'ok' ? formatDuration(ms) : label}</span>
     </>

@@ -62,6 +62,12 @@ describe('the loop', () => {
     assert.deepEqual(pathsRead(await ask('And why?')), []);
   });
 
+  it('does not show an attached file twice when the model reads it', async () => {
+    const { chat, ollama } = await scriptedHost([READ, 'Done.']);
+    await chat.send({ text: 'Explain', attachments: [{ label: 'a.txt', text: 'alpha' }] });
+    assert.equal(JSON.stringify(ollama.requests[1].messages).match(/alpha/g)?.length, 1);
+  });
+
   it('drops placeholder folders from a path, but no folder that may be real', async () => {
     const { ask } = await scriptedHost([
       calling('read_file', { path: '/path/to/a.txt' }),

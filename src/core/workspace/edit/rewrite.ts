@@ -48,6 +48,11 @@ export function rewrite(before: Buffer | undefined, change: Change, label: strin
   if (encoding === 'latin1' && content.charCodeAt(start - 1) > 0x7f && content.charCodeAt(start) >= 0x30) foreign();
 
   const after = Buffer.from(content.slice(0, mark + start) + text + content.slice(mark + end), encoding);
-  if (after.equals(before)) fail('edit-no-change', 'new_text is the same as old_text.', 'Put the change in new_text.');
+  if (after.equals(before))
+    fail(
+      'edit-no-change',
+      'Nothing was changed: new_text is the same as old_text.',
+      'To add text, call again with old_text and the addition in new_text.',
+    );
   return after;
 }
