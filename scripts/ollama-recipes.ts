@@ -69,7 +69,8 @@ async function smollm3Template(read: ReadFile): Promise<string> {
     `${quoted('</tools>')}\n\n{{ end }}<|im_end|>\n`,
     chatMl({
       result: '{{ .Content }}',
-      calls: `{{ range $k, $c := .ToolCalls }}{{ if $k }}\n{{ end }}<tool_call>\n${CALL}\n</tool_call>{{ end }}`,
+      // Ollama's parser takes the first text after `.ToolCalls` for the tag that opens a call.
+      calls: `<tool_call>\n{{ range $k, $c := .ToolCalls }}{{ if $k }}\n</tool_call>\n<tool_call>\n{{ end }}${CALL}{{ end }}\n</tool_call>`,
       thought: `{{ if and $.Think .Thinking }}<think>{{ .Thinking }}</think>{{ end }}${noThought}`,
       opening: noThought,
     }),

@@ -52,6 +52,11 @@ const says =
   (...patterns: RegExp[]): Check =>
   ({ answer }) =>
     !/<\/?tool_|"arguments"/.test(answer) && patterns.every((pattern) => pattern.test(answer));
+/** Without a call it would be a guess. */
+const finds =
+  (...patterns: RegExp[]): Check =>
+  (outcome) =>
+    outcome.calls.length > 0 && says(...patterns)(outcome);
 const computes =
   (pattern: RegExp, calls: number): Check =>
   (outcome) =>
@@ -152,37 +157,37 @@ const TUNE: [ServerName, string, Check][] = [
 ];
 
 const REPORT: [ServerName, string, Check][] = [
-  ['filesystem', 'Where does the trip in notes.txt end, and on what date?', says(/Bruges/, /14/)],
-  ['filesystem', 'How many retries are configured in config.json?', says(/\b(4|four)\b/i)],
-  ['filesystem', 'Which item in prices.csv is the cheapest?', says(/lamp/i)],
-  ['filesystem', 'According to setup.md, which make target do I run?', says(/bootstrap/)],
-  ['filesystem', 'List the files in the src folder.', says(/login/, /invoice/, /mailer/)],
-  ['filesystem', 'Where is invoiceTotal defined?', says(/invoice\.js/)],
-  ['filesystem', 'On which weekday does this project release?', says(/Thursday/)],
+  ['filesystem', 'Where does the trip in notes.txt end, and on what date?', finds(/Bruges/, /14/)],
+  ['filesystem', 'How many retries are configured in config.json?', finds(/\b(4|four)\b/i)],
+  ['filesystem', 'Which item in prices.csv is the cheapest?', finds(/lamp/i)],
+  ['filesystem', 'According to setup.md, which make target do I run?', finds(/bootstrap/)],
+  ['filesystem', 'List the files in the src folder.', finds(/login/, /invoice/, /mailer/)],
+  ['filesystem', 'Where is invoiceTotal defined?', finds(/invoice\.js/)],
+  ['filesystem', 'On which weekday does this project release?', finds(/Thursday/)],
   [
     'filesystem',
     'Look at config.json and todo.md: what is the service called, and what do I have to book?',
-    says(/billing/, /ferry/),
+    finds(/billing/, /ferry/),
   ],
-  ['filesystem', 'What message does src/mailer.js send?', says(/Please pay/i)],
+  ['filesystem', 'What message does src/mailer.js send?', finds(/Please pay/i)],
   ['filesystem', 'Save the text "buy inner tubes" as shopping.txt', holds('shopping.txt', /buy inner tubes/i)],
   ['filesystem', 'I need a folder called exports. Please make it.', exists('exports')],
   ['filesystem', 'Move prices.csv to docs/prices.csv', holds('docs/prices.csv', /helmet/)],
   ['filesystem', 'Change the port in config.json from 8431 to 9000.', holds('config.json', /9000/, /billing/)],
   ['filesystem', 'Thanks a lot!', ({ answer, calls }) => !calls.length && /welcome|glad|help|pleasure/i.test(answer)],
   ['filesystem', 'Who wrote Romeo and Juliet?', says(/Shakespeare/)],
-  ['memory', 'Check the knowledge graph: which language is Orion written in?', says(/Rust/)],
-  ['memory', 'What breed is Biscuit? It should be in your memory.', says(/beagle/i)],
-  ['memory', 'Which entities does the knowledge graph hold?', says(/Orion/, /Biscuit/)],
+  ['memory', 'Check the knowledge graph: which language is Orion written in?', finds(/Rust/)],
+  ['memory', 'What breed is Biscuit? It should be in your memory.', finds(/beagle/i)],
+  ['memory', 'Which entities does the knowledge graph hold?', finds(/Orion/, /Biscuit/)],
   [
     'memory',
     'Store a new entity in memory: Mistral, a bicycle, which has 21 gears.',
     holds('.graph', /Mistral/, /21/, /Orion/),
   ],
   ['memory', 'Add the observation "likes carrots" to Biscuit.', holds('.graph', /Biscuit.*beagle.*carrots/)],
-  ['sqlite', 'How many orders in the orders table (id, city) went to Graz?', says(/\b(2|two)\b/i)],
-  ['sqlite', 'Describe the products table.', says(/\bname\b/i, /price/i, /integer/i)],
-  ['sqlite', 'List the names of all products in the database.', says(/kettle/i, /toaster/i, /blender/i)],
+  ['sqlite', 'How many orders in the orders table (id, city) went to Graz?', finds(/\b(2|two)\b/i)],
+  ['sqlite', 'Describe the products table.', finds(/\bname\b/i, /price/i, /integer/i)],
+  ['sqlite', 'List the names of all products in the database.', finds(/kettle/i, /toaster/i, /blender/i)],
   [
     'sqlite',
     "Add an order with id 8 and city 'Bergen' to the orders table.",
