@@ -42,6 +42,7 @@ describe('the .vsix', () => {
       bundle: true,
       packages: 'external',
       platform: 'node',
+      format: 'esm',
       write: false,
       metafile: true,
     });

@@ -5,7 +5,7 @@ import type { TurnContext } from './context.ts';
 
 const PATH_KEY = /path|file|dir|folder|source|dest/i;
 const ANY_FOLDER = /^(~?\/|path\/to\/)\S+$/;
-const PLACEHOLDER_FOLDER = /^\/?(path\/to|(home|Users)\/(user(name)?|you)|your\w*)\/\S+$/;
+const PLACEHOLDER_FOLDER = /^\/?(path\/to|(home|Users)\/(username|you)|your\w*)\/\S+$/;
 const CREATING = /\b(create|new|write|make|save)\b/i;
 const NUMBER_WORD = /\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|half)\b/i;
 
@@ -20,7 +20,7 @@ export async function ground({ call, tool }: CheckedCall, context: TurnContext):
     const ofNewFile =
       key === 'old_text' &&
       CREATING.test(question) &&
-      !(await context.catalogue.canRead(String(call.arguments.path), context.signal));
+      !(await context.catalogue.prepareRead(String(call.arguments.path), context.signal));
     if (unknown || ofNewFile) repairs.push(`dropped the made-up ${key}`);
     else args[key] = value;
   }

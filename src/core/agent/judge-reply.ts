@@ -3,17 +3,24 @@ import { fail } from '../../protocol/problem.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 
-const ABOUT_CALLS = /\b(calls?|tools?|functions?|json|syntax|format|examples?|how (do|does|to|would|can))\b/i;
+const ABOUT_CALLS =
+  /\b(calls?|tools?|functions?|json|syntax|format|examples?|how (do|does|to|can)|would|don['’]t|do not|without|dry.run)\b/i;
 const UNABLE = String.raw`I(?:['’]m| am)? (?:unable to|not able to|can['’]t|cannot|(?:don['’]t|do not) have the \w+ility to)`;
 const REFUSAL = new RegExp(
   String.raw`^\W*(?:(?:I['’]m sorry|sorry|as an)\b[^.]{0,100})?\b${UNABLE} ` +
     String.raw`(?:directly )?(?:access|answer|interpret|open|provide|read|retrieve)\b`,
   'i',
 );
+const BLAMES_ITS_MEANS = /\b(access|capabilit|directly|functions?\b|tools?\b)/i;
 
 /** With tools in view, a small model may think that it is allowed nothing else, not even to read their results. */
-export function opensWithRefusal(content: string): boolean {
-  return REFUSAL.test(content.slice(0, 200));
+export function isNeedlessRefusal({ text }: Draft, { history }: TurnContext): boolean {
+  if (!REFUSAL.test(text.slice(0, 200))) return false;
+  const { entries } = history();
+  const turn = entries.at(-1)?.turn;
+  const calls = entries.flatMap((entry) => (entry.kind === 'step' && entry.turn === turn ? entry.calls : []));
+  // It may be the truth: a call failed or was denied, or the results do not hold the answer.
+  return !calls.length || (calls.every(({ output }) => !output?.isError) && BLAMES_ITS_MEANS.test(text));
 }
 
 export function isUsable({ calls, text, broken, noCall, cut }: Draft): boolean {

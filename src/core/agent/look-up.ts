@@ -1,5 +1,7 @@
 // Asked about a file, a small model often says that it has no access, or makes the content up. Then the host looks.
+import { basename } from 'node:path';
 import type { Entry } from '../prompt/history.ts';
+import { INTENT } from '../tools/calls/prose.ts';
 import { gistOf } from '../tools/selection/message.ts';
 import { isAboutWorkspace } from '../tools/selection/workspace-files.ts';
 import type { AmendedCall } from './check-call.ts';
@@ -7,10 +9,13 @@ import type { TurnContext } from './context.ts';
 
 const FILE_NAME = /[\w./-]+\.[a-z]\w*/gi;
 const MOST_NAMED_FILES = 3;
+const LEAD_IN_CHARS = 120;
+/** A longer message brings its own material. */
+const SHORT_QUESTION = /^.{1,200}$/;
 const WANTS_OVERVIEW =
   /^\W*(what is|what does|explain|describe|summari[sz]e) (this|the) (project|repo(sitory)?|code(base)?)( about| for| do)?\W*$/i;
 const READMES = ['./README.md', './README.rst', './README.adoc', './README.txt', './README'];
-const REPAIRS = ['the model made no call, so Pannier made this one'];
+const REPAIRS = ['the model made no usable call, so Pannier made this one'];
 
 /** The reads or the search that the question plainly needs, and that the chat does not have yet. */
 export async function lookUp({ catalogue, history, signal }: TurnContext): Promise<AmendedCall[]> {
@@ -21,16 +26,22 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
   const earlier = entries.flatMap((entry) =>
     entry.kind === 'user'
       ? (entry.message.attachments ?? []).map(({ label }) => label)
-      : entry.calls.map(({ call }) => JSON.stringify(call.arguments)),
+      : entry.calls.map(({ call }) => String(call.arguments.path)),
   );
   const named = question.match(FILE_NAME)?.slice(0, MOST_NAMED_FILES) ?? hitPickedBy(question, entries);
   const reads: AmendedCall[] = [];
   for (const path of new Set(WANTS_OVERVIEW.test(question) && !earlier.length ? READMES : named)) {
-    if (!earlier.some((seen) => seen.includes(path)) && (await catalogue.canRead(path, signal)))
-      reads.push({ name: 'read_file', arguments: { path }, repairs: REPAIRS });
+    if (earlier.some((seen) => basename(seen).replace(/:[\d-]+$/, '') === basename(path))) continue;
+    // To name a private file is not to ask for it to be read.
+    const read = await catalogue.prepareRead(path, signal);
+    if (read && !read.approval) reads.push({ name: 'read_file', arguments: { path }, repairs: REPAIRS });
   }
   // After a result or an attachment, "this code" may well mean that.
-  const searchable = !earlier.length && isAboutWorkspace(question) && catalogue.tools.has('search_files');
+  const searchable =
+    !earlier.length &&
+    SHORT_QUESTION.test(question.trim()) &&
+    isAboutWorkspace(question) &&
+    catalogue.tools.has('search_files');
   return reads.length || !searchable
     ? reads
     : [{ name: 'search_files', arguments: { query: question }, repairs: REPAIRS }];
@@ -39,6 +50,13 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
 /** The reply does not open as a call does, in any notation. */
 export function isProse(content: string): boolean {
   return /^\s*(?:[\w'’,.]+\s|[^\s\w<[{`])/.test(content);
+}
+
+/** Its first sentence is over, and announced no call. */
+export function leadsToNoCall(content: string): boolean {
+  const opening = content.slice(0, LEAD_IN_CHARS);
+  const over = opening.length === LEAD_IN_CHARS || /.{25}[.!?。]\s+\p{L}/su.test(opening);
+  return over && isProse(opening) && !INTENT.test(opening) && !/[<{]/.test(opening);
 }
 
 /** Of the files that the last turn's search found, the one that a word singles out, as in "the Tomcat one". */

@@ -4,8 +4,8 @@ import { ProgressWatch } from '../tools/calls/progress.ts';
 import { FIND_TOOLS } from '../tools/meta-tools.ts';
 import { notify, type TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
-import { opensWithRefusal } from './judge-reply.ts';
-import { isProse, lookUp } from './look-up.ts';
+import { isNeedlessRefusal } from './judge-reply.ts';
+import { leadsToNoCall, lookUp } from './look-up.ts';
 import { chooseTools } from './offer.ts';
 import { planCalls } from './plan-calls.ts';
 import { makeRoom } from './room.ts';
@@ -23,7 +23,7 @@ export async function runTurn(context: TurnContext): Promise<void> {
   const wanted = context.noTools ? [] : await chooseTools(context);
   const build = await makeRoom(context, wanted);
   const answer = wanted.length ? await callTools(context, build, wanted) : undefined;
-  const refused = answer?.cut === 'given-up';
+  const refused = answer !== undefined && isNeedlessRefusal(answer, context);
   if (answer && !refused) return emitReply(context, answer);
   context.emit({ type: 'reply-discarded' });
   emitReply(context, await askForAnswer(context, build, refused));
@@ -72,9 +72,6 @@ async function callTools(
 function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[][]): Promise<Draft> {
   if (context.model.callsOnly) return askSteered(context, build, steps);
   if (!steps.length) return askFirst(context, build);
-  // After a call that failed or was denied, a refusal is the truth.
-  if (steps.flat().every(({ outcome }) => outcome === 'ok'))
-    return askForStep(context, build, { giveUp: opensWithRefusal });
   const invalid = failing(steps).flatMap(
     (calls) => calls.find(({ outcome, repeat }) => outcome === 'invalid' && !repeat) ?? [],
   );
@@ -84,10 +81,10 @@ function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[]
 }
 
 async function askFirst(context: TurnContext, build: () => Built): Promise<Draft> {
-  // The one call of a single turn is the model's to choose.
-  const due = context.singleTurn ? [] : await lookUp(context);
-  if (!due.length) return askForStep(context, build, { giveUp: opensWithRefusal });
-  const draft = await attemptStep(context, build, { giveUp: isProse, quiet: true });
+  const due = await lookUp(context);
+  if (!due.length) return askForStep(context, build);
+  // Whatever the model says before it has looked is a guess, so it is not shown.
+  const draft = await attemptStep(context, build, { giveUp: leadsToNoCall, quiet: true });
   if (draft.calls.length) return draft;
   context.emit({ type: 'reply-discarded' });
   return { text: '', thinking: draft.thinking, calls: due };

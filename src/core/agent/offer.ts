@@ -1,4 +1,5 @@
 import type { ToolDefinition } from '../../protocol/tools.ts';
+import { isSmall } from '../ollama/model-info.ts';
 import { lastUsedTools, type History } from '../prompt/history.ts';
 import { buildPrompt, type Built } from '../prompt/request.ts';
 import { costOf } from '../tools/catalogue.ts';
@@ -28,7 +29,8 @@ export function chooseTools({ model, catalogue, history, signal }: Offering): Pr
     lastUsed: lastUsedTools(past),
     budgetTokens: model.window * TOOLS_SHARE,
     sparing: model.callsOnly,
-    lateToolsWork: model.format.kind === 'written',
+    // Where Ollama parses the calls, a tool that comes later is harder to call.
+    filesCanWait: model.format.kind === 'written' && isSmall(model.info),
   };
   return catalogue.choose(query, signal);
 }

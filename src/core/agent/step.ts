@@ -7,7 +7,7 @@ import { CALL_TOOL, objectSchema } from '../tools/meta-tools.ts';
 import { isToolName } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft, Generation } from './generate.ts';
-import { complaint, describesCall, explain, isUsable, opensWithRefusal } from './judge-reply.ts';
+import { complaint, describesCall, explain, isNeedlessRefusal, isUsable } from './judge-reply.ts';
 import { request } from './request.ts';
 
 const CONSTRAINED_TOKENS = 1024;
@@ -96,12 +96,8 @@ export async function askForAnswer(context: TurnContext, build: () => Built, ref
   const isAnswer = (draft: Draft): boolean =>
     isUsable(draft) && !draft.calls.length && !draft.noCall && draft.cut !== 'given-up';
 
-  const first = await attempt(
-    (model.callsOnly || refused) && !afterCalls ? bare : build,
-    note,
-    (content) => startsCall(content) || (refused && afterCalls && opensWithRefusal(content)),
-  );
-  if (isAnswer(first)) return first;
+  const first = await attempt((model.callsOnly || refused) && !afterCalls ? bare : build, note, startsCall);
+  if (isAnswer(first) && !(refused && afterCalls && isNeedlessRefusal(first, context))) return first;
   context.emit({ type: 'reply-discarded' });
   const second = await attempt(bare, note ?? 'Answer in plain words.');
   if (isAnswer(second)) return second;

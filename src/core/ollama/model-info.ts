@@ -28,6 +28,11 @@ export function isCloudModel({ name, remote_host }: InstalledModel): boolean {
   return Boolean(remote_host) || /[:-]cloud$/i.test(name);
 }
 
+/** Under four billion parameters, which Ollama gives as "596M" or "3.1B". */
+export function isSmall({ parameters = '' }: ModelInfo): boolean {
+  return /^(?:[\d.]+M|[0-3](?:\.\d+)?B)$/.test(parameters);
+}
+
 export function readModelInfo(installed: InstalledModel, shown: ShownModel): ModelInfo {
   const facts = shown.model_info ?? {};
   const architecture = String(facts['general.architecture']);

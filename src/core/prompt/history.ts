@@ -90,9 +90,10 @@ export function lastUsedTools({ entries }: History): string[] {
 
 /** Small models read the very file that is attached, and Ollama would take as long over it again. */
 function unlessAttached(output: ToolOutput, entries: Entry[]): ToolOutput {
-  const { attachments = [] } = entries.findLast((entry) => entry.kind === 'user')?.message ?? {};
-  const same = attachments.find(({ text }) => text?.trim() && text.trim() === output.text.trim());
-  return same ? { ...output, text: `It is the same as ${same.label}, attached above.` } : output;
+  const [only, ...more] = entries.findLast((entry) => entry.kind === 'user')?.message.attachments ?? [];
+  // Several attachments share their room, so one of them may be cut where a result is not.
+  if (!only?.text?.trim() || more.length || only.text.trim() !== output.text.trim()) return output;
+  return { ...output, text: `It is the same as ${only.label}, attached above.` };
 }
 
 function surviving(events: StoredEvent[]): StoredEvent[] {

@@ -120,7 +120,8 @@ function stepMessages(step: StepEntry, { format, head }: Style, material: Materi
   const answers = results.map(({ call, content, images }, index): Message => {
     if (format.kind === 'written' && !format.toolRole) {
       // A result now stands where the question did, and a small model would take it for a new one.
-      const asked = index === results.length - 1 ? `\n\n${neutralise(endOf(step.question))}` : '';
+      const reminds = index === results.length - 1 && !step.calls.some(({ output }) => output?.isError);
+      const asked = reminds ? `\n\nI asked: ${neutralise(endOf(step.question))}` : '';
       return { role: 'user', content: `<tool_response>\n${content}\n</tool_response>${asked}`, images };
     }
     return { role: 'tool', content, images, tool_name: calls[index]?.function.name, tool_call_id: call.id };

@@ -3,7 +3,7 @@ import type { JsonObject, ToolDefinition } from '../../protocol/tools.ts';
 import type { Supervisor } from '../mcp/supervisor.ts';
 import type { ServerTools } from '../mcp/types.ts';
 import { estimateTokens } from '../ollama/tokens.ts';
-import type { BuiltinTool } from '../workspace/tool.ts';
+import type { BuiltinTool, PreparedCall } from '../workspace/tool.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { CALL_TOOL, FIND_TOOLS, READ_MORE, readPage } from './meta-tools.ts';
 import { describeServers } from './selection/overview.ts';
@@ -13,8 +13,8 @@ import { mayBeAboutFiles } from './selection/workspace-files.ts';
 import { fromBuiltin, fromServer, type RunContext, type Tool } from './tool.ts';
 
 interface ToolQuery extends SelectionQuery {
-  /** The model calls a tool that it is given later as well as one at the top, so the file tools can wait. */
-  lateToolsWork?: boolean;
+  /** The file tools may be left out when a server's tool plainly fits. */
+  filesCanWait?: boolean;
 }
 
 export type Embedding = ConstructorParameters<typeof ToolSelector>[1];
@@ -75,7 +75,7 @@ export class Catalogue {
     this.overview = this.candidates.length ? describeServers(this.candidates, OVERVIEW_TOKENS) : '';
   }
 
-  /** The tools to offer for a message. Those that never change come first, where the cache keeps them. */
+  /** The tools to offer for a message. The usual ones come first, where the cache keeps them. */
   async choose(query: ToolQuery, signal: AbortSignal): Promise<ToolDefinition[]> {
     if (isSmallTalk(query.text)) return [];
     const selection = query.text.trim() ? await this.selector.select(query, signal) : undefined;
@@ -87,7 +87,7 @@ export class Catalogue {
     );
     const meta = query.sparing ? [] : [FIND_TOOLS, CALL_TOOL];
     // Given the choice, a small model searches the files for what a server holds.
-    const forServers = query.sparing || (query.lateToolsWork && selection?.confident && !wanted.length);
+    const forServers = query.sparing || (query.filesCanWait && selection?.confident && !wanted.length);
     if (forServers && candidates.length && !selection?.aboutFiles)
       return [...meta, ...wanted.filter(({ name }) => name === 'fetch_url'), ...candidates];
     return [...(query.sparing ? always.map(withoutOptions) : always), ...meta, ...wanted, ...candidates];
@@ -99,9 +99,10 @@ export class Catalogue {
     return isDeepStrictEqual(seen, wanted) || isDeepStrictEqual(seen, this.tools.get(seen.name)?.inFull?.());
   }
 
-  async canRead(path: string, signal: AbortSignal): Promise<boolean> {
+  /** Nothing for a path that cannot be read. */
+  async prepareRead(path: string, signal: AbortSignal): Promise<PreparedCall | undefined> {
     const read = this.workspace.tools.find(({ name }) => name === 'read_file');
-    return Boolean(await read?.prepare({ path }, { signal, userTexts: [], maxChars: 0 }).catch(() => undefined));
+    return read?.prepare({ path }, { signal, userTexts: [], maxChars: 0 }).catch(() => undefined);
   }
 
   private likeliestInFull({ candidates, likeliest }: Selection, budgetTokens = Infinity): ToolDefinition[] {

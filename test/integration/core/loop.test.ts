@@ -44,6 +44,16 @@ describe('the loop', () => {
     assert.deepEqual((await ask('How long is a.txt?')).states, []);
   });
 
+  it('looks up no private file, nothing for a general question, and keeps a call that has a lead-in', async () => {
+    const { ask } = await scriptedHost(() => 'An answer.', { files: { 'config/secrets.yaml': 'key: 1' } });
+    assert.deepEqual((await ask('Where is the Eiffel Tower located?')).states, []);
+    assert.deepEqual((await ask('Fix this code:\nlet a = ;')).states, []);
+    assert.deepEqual((await ask('How do I keep config/secrets.yaml out of git?')).states, []);
+    const leadIn = { ...calling('list_files'), content: [..."I'll look at the folder before that file. One moment."] };
+    const other = await scriptedHost([leadIn, 'Done.']);
+    assert.deepEqual((await other.ask('Is a.txt alone?')).states, ['list_files ok']);
+  });
+
   it('searches itself when the model only talks about the workspace', async () => {
     const { ask } = await scriptedHost(['Probably in main.c.', 'In a.txt.']);
     const turn = await ask('Where is alpha mentioned?');
@@ -96,10 +106,13 @@ describe('the loop', () => {
       ...[refusal, 'Madrid.'],
       ...[READ, refusal, refusal, 'Alpha.'],
       ...[calling('read_file', { path: 'zebra' }), refusal],
+      ...[{ ...refusal, ...READ }, "I can't provide a date, since it has none."],
     ]);
     assert.deepEqual([(await ask('Capital of Spain?')).answer, toolNames(ollama.requests[1])], ['Madrid.', []]);
     assert.deepEqual([(await ask('First letter?')).answer, toolNames(ollama.requests[5])], ['Alpha.', []]);
     assert.equal((await ask('And the zebra?')).answer, refusal.content.join(''));
+    const honest = await ask('And its date?');
+    assert.deepEqual([honest.states, honest.answer], [['read_file ok'], "I can't provide a date, since it has none."]);
   });
 
   it('says once that AGENTS.md cannot be read', async () => {
@@ -288,7 +301,7 @@ describe('the loop', () => {
       assert.match(messages[0].content, /"read_file"/);
       assert.deepEqual(messages.at(-1), {
         role: 'user',
-        content: '<tool_response>\nalpha\n</tool_response>\n\nRead the file',
+        content: '<tool_response>\nalpha\n</tool_response>\n\nI asked: Read the file',
       });
     });
   }

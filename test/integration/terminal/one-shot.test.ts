@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { until } from '../../support/scratch.ts';
-import { assertGone, call, cleanUp, FILESYSTEM, SAMPLE, servers, setUp, STUBBORN } from './pannier.ts';
+import { assertGone, call, cleanUp, FILESYSTEM, SAMPLE, servers, setUp, skip, STUBBORN } from './pannier.ts';
 
 const jsonLines = (text: string) =>
   text
@@ -207,7 +207,8 @@ describe('pannier -p', () => {
     ['SIGTERM', 143],
     ['a closed stdout', 141],
   ] as const) {
-    it(`ends at ${way} and leaves no server running`, async () => {
+    it(`ends at ${way} and leaves no server running`, async function () {
+      if (process.platform === 'win32' && way.startsWith('SIG')) skip(this, 'Windows has no signals to send');
       const endless = { content: Array.from({ length: 500 }, (_, index) => `${index} `), delayMs: 20, hang: true };
       const { start, read, ollama } = await setUp({ 'mcp.json': servers({ stubborn: STUBBORN }) }, [endless]);
       const run = start('--trust', '--json', '--no-stdin', '-p', 'Count');

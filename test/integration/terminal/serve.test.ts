@@ -340,6 +340,7 @@ describe('pannier serve', () => {
     serving.child.stdin.write('not JSON\n{"jsonrpc":"2.0","id":1,"method":"ping"}\n');
     await until(() => serving.stdout);
     serving.child.kill('SIGTERM');
-    assert.equal((await serving.ended).code, 143);
+    // Windows has no signals, and ends the process outright.
+    assert.equal((await serving.ended).code, process.platform === 'win32' ? null : 143);
   });
 });

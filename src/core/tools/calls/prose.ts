@@ -3,7 +3,7 @@ type Stance = 'announces' | 'neutral' | 'explains';
 
 const LEAD_LENGTH = 600;
 const SHORT_LEAD = 240;
-const INTENT =
+export const INTENT =
   /\b(?:I['’]ll|I will|I(?:['’]m| am) going to|I (?:need|have) to|I should|let me|let['’]s|we['’]ll|we (?:will|need to)|calling)\b(?! know)/i;
 const SHOWING = new RegExp(
   [

@@ -24,15 +24,17 @@ export function lookAlikesToKeep(text: string, clues: Clue[], [best]: Match[]): 
 }
 
 export function isAboutWorkspace(text: string): boolean {
-  return /\b(this|the|our|my) (code(base)?|project|repo(sitory)?|workspace|app)\b|\bwhich files?\b|\bwhere (is|are) .*(ed|en|set)\?/i.test(
-    text,
-  );
+  const named = /\b(this|the|our) (code(base)?|project|repo(sitory)?|workspace)\b|\bwhich files?\b/i;
+  const whereDone = /\bwhere (is|are) .*(ed|en|set)\?/i;
+  const whereOnEarth = /\b(located|situated|based|buried|filmed|headquartered|spoken|eaten|played)\?/i;
+  return named.test(text) || (whereDone.test(text) && !whereOnEarth.test(text));
 }
 
 export function mayBeAboutFiles(text: string): boolean {
   const ofCode =
-    /\b(files?|code|functions?|class(es)?|methods?|modules?|tests?|readme|docs|notes|defined|implemented)\b/i;
-  return isAboutWorkspace(text) || ofCode.test(text) || /\w\.[a-z]{1,4}\b/i.test(text);
+    /\b(files?|code|functions?|class(es)?|methods?|modules?|tests?|readme|docs|notes|defined|implemented|(docker|make)file|why|my (project|app|repo))\b/i;
+  const identifier = /\b[a-z]+[A-Z][a-z]/;
+  return isAboutWorkspace(text) || ofCode.test(text) || identifier.test(text) || /\w\.[a-z]{1,4}\b/i.test(text);
 }
 
 /** What a message asks for besides a look at files. */
