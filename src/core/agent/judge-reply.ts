@@ -4,7 +4,7 @@ import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 
 const ABOUT_CALLS =
-  /\b(calls?|tools?|functions?|json|syntax|format|examples?|how (do|does|to|can)|would|don['’]t|do not|without|dry.run)\b/i;
+  /\b(calls?|tools?|functions?|(?<!\.)json|syntax|format|examples?|how (do|does|to|can)|would|don['’]t|do not|without|dry.run)\b/i;
 const UNABLE = String.raw`I(?:['’]m| am)? (?:unable to|not able to|can['’]t|cannot|(?:don['’]t|do not) have the \w+ility to)`;
 const REFUSAL = new RegExp(
   String.raw`^\W*(?:(?:I['’]m sorry|sorry|as an)\b[^.]{0,100})?\b${UNABLE} ` +
@@ -32,8 +32,12 @@ export function isUsable({ calls, text, broken, noCall, cut }: Draft): boolean {
 export function describesCall({ text, calls }: Draft, { catalogue, history }: TurnContext): boolean {
   const name = calls.length ? undefined : /"name":\s*"([^"]+)",\s*"(?:arguments|parameters)"/.exec(text)?.[1];
   if (!name || !catalogue.tools.has(name)) return false;
-  const { userTexts, texts } = history();
-  return !ABOUT_CALLS.test(userTexts.at(-1) ?? '') && ![...texts.values()].some((quoted) => quoted.includes(name));
+  const { userTexts, texts, entries } = history();
+  // A file or a result that names the tool may have put the call there. The host's own error for an unknown tool has not.
+  const made = entries.flatMap((entry) => (entry.kind === 'step' ? entry.calls : []));
+  const unknown = new Set(made.flatMap(({ call }) => (catalogue.tools.has(call.name) ? [] : call.id)));
+  const prompted = [...texts].some(([id, quoted]) => !unknown.has(id) && quoted.includes(name));
+  return !prompted && !ABOUT_CALLS.test(userTexts.at(-1) ?? '');
 }
 
 export function complaint({ broken, cut, text }: Draft): string {

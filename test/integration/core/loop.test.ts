@@ -96,8 +96,10 @@ describe('the loop', () => {
     const { ask } = await scriptedHost([described, described, JSON_CALL, 'Alpha.']);
     const explained = await ask('What is the syntax of a tool call?');
     assert.deepEqual([explained.states, explained.answer], [[], described]);
-    const turn = await ask('What is the first letter?');
+    const turn = await ask('What is the first letter of my.json?');
     assert.deepEqual([turn.states, turn.answer], [['read_file ok'], 'Alpha.']);
+    const afterError = await scriptedHost([calling('read_files_now'), described, JSON_CALL, 'Alpha.']);
+    assert.deepEqual((await afterError.ask('Read the file')).answer, 'Alpha.');
   });
 
   it('asks without tools when the model refuses to answer, but believes it after a failed call', async () => {

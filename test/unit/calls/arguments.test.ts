@@ -51,7 +51,7 @@ describe('repairing arguments', () => {
       { tags: ['a', '2'], ids: [1, 2] },
     ],
     [{ q: 'x', limit: null, tags: '', sort: 'None', cursor: '' }, {}],
-    [{ q: 'x', archived: 'any' }, {}],
+    [{ q: 'x', archived: 'any', dryRun: 'dontcare' }, {}],
     [{ Q: 'x', dry_run: true }, { dryRun: true }],
     [{ q: 'x', sort: 'Best Match' }, { sort: 'best_match' }],
     [{ arguments: { q: 'x' } }, {}],

@@ -7,7 +7,7 @@ import { renamings, unwrap } from './keys.ts';
 import { MAX_VALUE_DEPTH } from './literal.ts';
 import { respell } from './spelling.ts';
 
-const NOTHING = /^(?:|null|none|undefined)$/i;
+const NOTHING = /^(?:|null|none|undefined|don['’]?t ?care)$/i;
 
 /** Walks a value beside its schema and mends what has one clear meaning. The value given is never changed. */
 export class Repairer {
