@@ -1,9 +1,10 @@
 // Asked about a file, a small model often says that it has no access, or makes the content up. Then the host looks.
 import { basename } from 'node:path';
+import { isObject } from '../../protocol/tools.ts';
 import type { Entry } from '../prompt/history.ts';
 import { INTENT } from '../tools/calls/prose.ts';
 import { gistOf } from '../tools/selection/message.ts';
-import { isAboutWorkspace } from '../tools/selection/workspace-files.ts';
+import { asksWhere, isAboutWorkspace } from '../tools/selection/workspace-files.ts';
 import type { AmendedCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 
@@ -45,6 +46,12 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
   return reads.length || !searchable
     ? reads
     : [{ name: 'search_files', arguments: { query: question }, repairs: REPAIRS }];
+}
+
+/** Asked where something is, the model only lists folders, which finds nothing in a large workspace. */
+export function wanders(calls: AmendedCall[], [due]: AmendedCall[]): boolean {
+  const query = isObject(due?.arguments) ? String(due.arguments.query) : '';
+  return asksWhere(query) && calls.every(({ name }) => name === 'list_files');
 }
 
 /** The reply does not open as a call does, in any notation. */

@@ -5,7 +5,7 @@ import { FIND_TOOLS } from '../tools/meta-tools.ts';
 import { notify, type TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 import { isNeedlessRefusal } from './judge-reply.ts';
-import { leadsToNoCall, lookUp } from './look-up.ts';
+import { leadsToNoCall, lookUp, wanders } from './look-up.ts';
 import { chooseTools } from './offer.ts';
 import { planCalls } from './plan-calls.ts';
 import { makeRoom } from './room.ts';
@@ -85,7 +85,7 @@ async function askFirst(context: TurnContext, build: () => Built): Promise<Draft
   if (!due.length) return askForStep(context, build);
   // Whatever the model says before it has looked is a guess, so it is not shown.
   const draft = await attemptStep(context, build, { giveUp: leadsToNoCall, quiet: true });
-  if (draft.calls.length) return draft;
+  if (draft.calls.length && !wanders(draft.calls, due)) return draft;
   context.emit({ type: 'reply-discarded' });
   return { text: '', thinking: draft.thinking, calls: due };
 }

@@ -61,6 +61,11 @@ describe('the loop', () => {
     assert.match(turn.calls[0].output!.text, /a\.txt:1/);
   });
 
+  it('searches when asked where something is, though the model would list folders', async () => {
+    const { ask } = await scriptedHost([calling('list_files'), 'In a.txt.']);
+    assert.deepEqual((await ask('Where is the alpha check?')).states, ['search_files ok']);
+  });
+
   it('reads the README for an overview, and the hit that a follow-up singles out', async () => {
     const files = { 'README.md': 'Servers.', 'jetty/stop.js': 'halt', 'tomcat/stop.js': 'halt' };
     const pathsRead = ({ calls }) => calls.map(({ call }) => call.arguments.path);

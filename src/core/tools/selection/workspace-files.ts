@@ -24,10 +24,17 @@ export function lookAlikesToKeep(text: string, clues: Clue[], [best]: Match[]): 
 }
 
 export function isAboutWorkspace(text: string): boolean {
-  const named = /\b(this|the|our) (code(base)?|project|repo(sitory)?|workspace)\b|\bwhich files?\b/i;
-  const whereDone = /\bwhere (is|are) .*(ed|en|set)\?/i;
-  const whereOnEarth = /\b(located|situated|based|buried|filmed|headquartered|spoken|eaten|played)\?/i;
-  return named.test(text) || (whereDone.test(text) && !whereOnEarth.test(text));
+  return (
+    /\b(this|the|our) (code(base)?|project|repo(sitory)?|workspace)\b|\bwhich files?\b/i.test(text) || asksWhere(text)
+  );
+}
+
+/** About a place in the code. A place on earth has a proper name, or a verb of its own. */
+export function asksWhere(text: string): boolean {
+  const done = /\bwhere (is|are) .*(ed|en|set)\?/i;
+  const unnamed = /^[Ww]here (is|are|does) (?!my )(?!.*\b[A-Z][a-z]+\b)/;
+  const onEarth = /\b(located|situated|based|buried|filmed|headquartered|spoken|eaten|played|from|nearest)\b/i;
+  return (done.test(text) || unnamed.test(text)) && !onEarth.test(text);
 }
 
 export function mayBeAboutFiles(text: string): boolean {
