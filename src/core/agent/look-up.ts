@@ -20,7 +20,7 @@ const REPAIRS = ['the model made no usable call, so Pannier made this one'];
 
 /** The reads or the search that the question plainly needs, and that the chat does not have yet. */
 export async function lookUp({ catalogue, history, signal }: TurnContext): Promise<AmendedCall[]> {
-  const { entries, userTexts } = history();
+  const { entries, userTexts, texts } = history();
   const last = entries.at(-1);
   if (last?.kind !== 'user' || last.message.attachments?.length) return [];
   const question = gistOf(userTexts.at(-1) ?? '');
@@ -31,7 +31,7 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
   );
   const named = question.match(FILE_NAME)?.slice(0, MOST_NAMED_FILES) ?? hitPickedBy(question, entries);
   const reads: AmendedCall[] = [];
-  for (const path of new Set(WANTS_OVERVIEW.test(question) && !earlier.length ? READMES : named)) {
+  for (const path of new Set(WANTS_OVERVIEW.test(question) && !texts.size ? READMES : named)) {
     if (earlier.some((seen) => basename(seen).replace(/:[\d-]+$/, '') === basename(path))) continue;
     // To name a private file is not to ask for it to be read.
     const read = await catalogue.prepareRead(path, signal);
@@ -39,7 +39,7 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
   }
   // After a result or an attachment, "this code" may well mean that.
   const searchable =
-    !earlier.length &&
+    !texts.size &&
     SHORT_QUESTION.test(question.trim()) &&
     isAboutWorkspace(question) &&
     catalogue.tools.has('search_files');

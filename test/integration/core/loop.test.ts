@@ -71,10 +71,12 @@ describe('the loop', () => {
     const pathsRead = ({ calls }) => calls.map(({ call }) => call.arguments.path);
     const overview = await scriptedHost(() => 'A guess.', { files });
     assert.deepEqual(pathsRead(await overview.ask('What is this project about?')), ['./README.md']);
-    const { ask } = await scriptedHost(() => 'A guess.', { files });
+    const { ask, chat } = await scriptedHost(() => 'A guess.', { files });
     await ask('Where is halt used?');
     assert.deepEqual(pathsRead(await ask('When does the Tomcat one stop?')), ['tomcat/stop.js']);
     assert.deepEqual(pathsRead(await ask('And why?')), []);
+    await chat.compact({});
+    assert.deepEqual(pathsRead(await ask('Which file did you read?')), []);
   });
 
   it('does not show an attached file twice when the model reads it', async () => {
