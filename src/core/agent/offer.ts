@@ -30,7 +30,7 @@ export function chooseTools({ model, catalogue, history, signal }: Offering): Pr
     budgetTokens: model.window * TOOLS_SHARE,
     sparing: model.callsOnly,
     // Where Ollama parses the calls, a tool that comes later is harder to call.
-    filesCanWait: model.format.kind === 'written' && isSmall(model.info),
+    small: model.format.kind === 'written' && isSmall(model.info),
   };
   return catalogue.choose(query, signal);
 }

@@ -13,8 +13,8 @@ import { mayBeAboutFiles } from './selection/workspace-files.ts';
 import { fromBuiltin, fromServer, type RunContext, type Tool } from './tool.ts';
 
 interface ToolQuery extends SelectionQuery {
-  /** The file tools may be left out when a server's tool plainly fits. */
-  filesCanWait?: boolean;
+  /** The model is easily led astray, and can be given a missing tool later. */
+  small?: boolean;
 }
 
 export type Embedding = ConstructorParameters<typeof ToolSelector>[1];
@@ -79,7 +79,9 @@ export class Catalogue {
   async choose(query: ToolQuery, signal: AbortSignal): Promise<ToolDefinition[]> {
     if (isSmallTalk(query.text)) return [];
     const selection = query.text.trim() ? await this.selector.select(query, signal) : undefined;
-    const candidates = selection ? this.likeliestInFull(selection, query.budgetTokens) : [];
+    const chosen = selection ? this.likeliestInFull(selection, query.budgetTokens) : [];
+    // With none likeliest they are look-alikes of the file tools, whose `head` and `tail` make it miss part of a file.
+    const candidates = query.small && !selection?.likeliest.length ? chosen.map(withoutOptions) : chosen;
     const { tools } = this.workspace;
     const always = this.definitionsOf(tools.filter(({ wantedFor }) => !wantedFor));
     const wanted = this.definitionsOf(
@@ -87,7 +89,7 @@ export class Catalogue {
     );
     const meta = query.sparing ? [] : [FIND_TOOLS, CALL_TOOL];
     // Given the choice, a small model searches the files for what a server holds.
-    const forServers = query.sparing || (query.filesCanWait && selection?.confident && !wanted.length);
+    const forServers = query.sparing || (query.small && selection?.confident && !wanted.length);
     if (forServers && candidates.length && !selection?.aboutFiles)
       return [...meta, ...wanted.filter(({ name }) => name === 'fetch_url'), ...candidates];
     return [...(query.sparing ? always.map(withoutOptions) : always), ...meta, ...wanted, ...candidates];
