@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import path from 'node:path';
+import { plainFormat } from '../../../src/core/ollama/tool-format.ts';
 import { allow, calling, closeHosts, scriptedHost, toolNames } from '../../support/host.ts';
 import { scratch, until } from '../../support/scratch.ts';
 import { fixtureEntry, linesOf } from '../../support/servers/fixture.ts';
@@ -140,6 +141,27 @@ describe('the loop', () => {
     await ask('Read the notes file too');
     assert.equal(ollama.requests[0].tools.at(-1).function.parameters.properties.way.description, description);
     assert.doesNotMatch(JSON.stringify(ollama.requests[2].messages), /What to do with the gate/);
+  });
+
+  it('spares a small model the file tools beside a tool that plainly fits, and the options of a look-alike', async () => {
+    const inputSchema = { type: 'object', properties: { path: {}, tail: {} }, required: ['path'] };
+    const listed = [
+      { name: 'read_text_file', description: 'Read a text file.', inputSchema },
+      { name: 'swing_gate', description: 'Swing the gate.', inputSchema },
+    ];
+    const tools = path.join(scratch({ 'tools.json': JSON.stringify(listed) }), 'tools.json');
+    const { host, ollama } = await scriptedHost(() => 'No.', { servers: { s: fixtureEntry({ tools }) } });
+    const { model } = await host.models.open(undefined, 'never', new AbortController().signal);
+    model.format = plainFormat();
+    const offerFor = async (text: string, parameters: string) => {
+      model.info.parameters = parameters;
+      await host.newChat().send({ text });
+      return ollama.requests.at(-1).messages[0].content;
+    };
+    assert.doesNotMatch(await offerFor('Swing the gate', '3.1B'), /search_files/);
+    assert.match(await offerFor('Swing the gate', '8.2B'), /search_files/);
+    assert.match(await offerFor('Read the file b.txt', '3.1B'), /read_text_file(?![^\n]*tail)/);
+    assert.match(await offerFor('Read the file b.txt', '8.2B'), /read_text_file[^\n]*tail/);
   });
 
   it('offers no tool for a greeting', async () => {
