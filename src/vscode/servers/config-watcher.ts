@@ -32,10 +32,10 @@ export function watchConfig(session: Session): vscode.Disposable {
     const base = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath ?? path.dirname(file);
     const name = path.relative(base, file).replaceAll(path.sep, '/');
     // Some of the paths are folders of files.
-    const pattern = new vscode.RelativePattern(
-      vscode.Uri.file(base),
-      path.basename(file).includes('.') ? name : `${name}/*`,
-    );
+    const files = path.basename(file).includes('.') ? name : `${name}/*`;
+    // A file that comes at once with its folder can be there before that folder is watched.
+    const glob = name.includes('/') ? `{${files},${path.posix.dirname(name)}}` : files;
+    const pattern = new vscode.RelativePattern(vscode.Uri.file(base), glob);
     const watcher = vscode.workspace.createFileSystemWatcher(pattern);
     for (const event of [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete]) event(reloadSoon);
     return watcher;
