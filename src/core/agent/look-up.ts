@@ -15,6 +15,7 @@ const LEAD_IN_CHARS = 120;
 const SHORT_QUESTION = /^.{1,200}$/;
 const WANTS_OVERVIEW =
   /^\W*(what is|what does|explain|describe|summari[sz]e) (this|the) (project|repo(sitory)?|code(base)?)( about| for| do)?\W*$/i;
+const POINTS_BACK = /\b(it|its|this|that|these|those|they|them|one|here|there)\b/i;
 const READMES = ['./README.md', './README.rst', './README.adoc', './README.txt', './README'];
 const REPAIRS = ['the model made no usable call, so Pannier made this one'];
 
@@ -39,7 +40,7 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
   }
   // After a result or an attachment, "this code" may well mean that.
   const searchable =
-    !texts.size &&
+    (!texts.size || (asksWhere(question) && !POINTS_BACK.test(question))) &&
     SHORT_QUESTION.test(question.trim()) &&
     isAboutWorkspace(question) &&
     catalogue.tools.has('search_files');

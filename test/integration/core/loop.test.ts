@@ -76,6 +76,8 @@ describe('the loop', () => {
     await ask('Where is halt used?');
     assert.deepEqual(pathsRead(await ask('When does the Tomcat one stop?')), ['tomcat/stop.js']);
     assert.deepEqual(pathsRead(await ask('And why?')), []);
+    assert.deepEqual((await ask('Where is that used?')).states, []);
+    assert.deepEqual((await ask('Where are servers listed?')).states, ['search_files ok']);
     await chat.compact({});
     assert.deepEqual(pathsRead(await ask('Which file did you read?')), []);
   });
