@@ -80,8 +80,11 @@ export class Catalogue {
     if (isSmallTalk(query.text)) return [];
     const selection = query.text.trim() ? await this.selector.select(query, signal) : undefined;
     const chosen = selection ? this.likeliestInFull(selection, query.budgetTokens) : [];
-    // With none likeliest they are look-alikes of the file tools, whose `head` and `tail` make it miss part of a file.
-    const candidates = query.small && !selection?.likeliest.length ? chosen.map(withoutOptions) : chosen;
+    // For a mere look at files none is likeliest. There a server's `head` and `tail` make it miss part of a file.
+    const readsWhole = query.small && !selection?.likeliest.length;
+    const candidates = chosen.map((tool) =>
+      readsWhole && /read.*file/i.test(tool.name) ? withoutOptions(tool) : tool,
+    );
     const { tools } = this.workspace;
     const always = this.definitionsOf(tools.filter(({ wantedFor }) => !wantedFor));
     const wanted = this.definitionsOf(

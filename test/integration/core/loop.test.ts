@@ -77,7 +77,7 @@ describe('the loop', () => {
     assert.deepEqual(pathsRead(await ask('When does the Tomcat one stop?')), ['tomcat/stop.js']);
     assert.deepEqual(pathsRead(await ask('And why?')), []);
     assert.deepEqual((await ask('Where is that used?')).states, []);
-    assert.deepEqual((await ask('Where are servers listed?')).states, ['search_files ok']);
+    assert.deepEqual((await ask('Where are servers read from disk and listed?')).states, ['search_files ok']);
     await chat.compact({});
     assert.deepEqual(pathsRead(await ask('Which file did you read?')), []);
   });
@@ -163,6 +163,7 @@ describe('the loop', () => {
     assert.doesNotMatch(await offerFor('Swing the gate', '3.1B'), /search_files/);
     assert.match(await offerFor('Swing the gate', '8.2B'), /search_files/);
     assert.match(await offerFor('Read the file b.txt', '3.1B'), /read_text_file(?![^\n]*tail)/);
+    assert.match(await offerFor('Read the file b.txt, then swing the gate', '3.1B'), /swing_gate[^\n]*tail/);
     assert.match(await offerFor('Read the file b.txt', '8.2B'), /read_text_file[^\n]*tail/);
   });
 

@@ -33,7 +33,7 @@ export function isAboutWorkspace(text: string): boolean {
 export function asksWhere(text: string): boolean {
   const done = /\bwhere (is|are) .*(ed|en|set)\?/i;
   const unnamed = /^[Ww]here (is|are|does) (?!my |(it|this|that|they)\W*$)(?!.*\b[A-Z][a-z]+\b)/;
-  const onEarth = /\b(located|situated|based|buried|filmed|headquartered|spoken|eaten|played|from|nearest)\b/i;
+  const onEarth = /\b(located|situated|based|buried|filmed|headquartered|spoken|eaten|played|from(?=\?)|nearest)\b/i;
   return (done.test(text) || unnamed.test(text)) && !onEarth.test(text);
 }
 
