@@ -27,6 +27,8 @@ const QUIET = {
   'workbench.startupEditor': 'none',
   'workbench.tips.enabled': false,
   'workbench.reduceMotion': 'on',
+  // A tooltip under the resting pointer would cover what is clicked next.
+  'workbench.hover.delay': 600_000,
   'workbench.editor.useModal': 'off',
   'remote.autoForwardPorts': false,
   'git.enabled': false,
