@@ -4,9 +4,10 @@ import path from 'node:path';
 import { parseArgs } from 'node:util';
 import { ensureOllama } from '../scripts/ollama.ts';
 import { loadBfcl, poolFunctions, type BfclCase } from './bfcl.ts';
+import { REPORT } from './eval/report-tasks.ts';
 import { runBfcl } from './eval/run-bfcl.ts';
 import { runTask, type Arm, type Verdict } from './eval/run-task.ts';
-import { TASKS } from './eval/tasks.ts';
+import { TUNE } from './eval/tune-tasks.ts';
 import { readCatalogs } from './rig.ts';
 
 const { values: flags, positionals } = parseArgs({
@@ -18,15 +19,19 @@ const { values: flags, positionals } = parseArgs({
     // A pattern over "SET ARM CASE".
     only: { type: 'string', default: '' },
     think: { type: 'boolean', default: false },
+    // Every second case of the BFCL sample.
+    half: { type: 'boolean', default: false },
   },
 });
 const [catalogFolder, bfclFolder] = positionals;
 if (!catalogFolder || !bfclFolder) {
-  console.error('Usage: npm run eval -- CATALOGS BFCL [--split tune|report] [--run NAME] [--only PATTERN] [--think]');
+  console.error(
+    'Usage: npm run eval -- CATALOGS BFCL [--split tune|report] [--run NAME] [--only PATTERN] [--think] [--half]',
+  );
   process.exit(2);
 }
 
-const SAMPLE = { multiple: 10, live_multiple: 10, parallel: 4, irrelevance: 12 };
+const SAMPLE = { multiple: 20, live_multiple: 20, parallel: 8, irrelevance: 24 };
 const ollama = await ensureOllama('test');
 const settings = {
   ollamaUrl: ollama.url,
@@ -64,14 +69,16 @@ function sample(cases: BfclCase[], count: number): BfclCase[] {
 
 mkdirSync(folder, { recursive: true });
 const catalogs = readCatalogs(catalogFolder);
+const taskSet = flags.split === 'tune' ? TUNE : REPORT;
 // With 175 tools, and with BFCL's functions pooled, the plain loop's request is several times the window.
 for (const [arm, count] of [
   ['pannier', 14],
   ['plain', 14],
   ['pannier', 175],
 ] as const) {
-  for (const task of TASKS.filter(({ split }) => split === flags.split)) {
-    await score(`tasks-${count}`, arm, task.id, () => runTask(task, arm, count, catalogs, settings));
+  for (const [index, task] of taskSet.tasks.entries()) {
+    const run = (): Promise<Verdict> => runTask(task, taskSet, arm, count, catalogs, settings);
+    await score(`tasks-${count}`, arm, `${flags.split}-${index + 1}`, run);
   }
 }
 // One arm after the other, so that each keeps the start of its prompt in Ollama's cache.
@@ -82,7 +89,7 @@ for (const [arm, pooled] of [
 ] as const) {
   for (const [set, count] of Object.entries(SAMPLE).filter(([name]) => !pooled || name.endsWith('multiple'))) {
     const cases = loadBfcl(bfclFolder, set);
-    for (const item of sample(cases, count)) {
+    for (const item of sample(cases, count).filter((_, index) => !(pooled || flags.half) || index % 2 === 0)) {
       const run = (): Promise<Verdict> =>
         runBfcl(item, arm, pooled ? poolFunctions([item, ...cases]) : item.functions, settings);
       await score(pooled ? `${set}-pooled` : set, arm, item.id, run);

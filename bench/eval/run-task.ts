@@ -8,7 +8,7 @@ import { scratch } from '../../test/support/scratch.ts';
 import { environmentWith, SQLITE_SERVER } from '../../test/support/python.ts';
 import { runPlainLoop } from '../plain-loop.ts';
 import { listingServer, makeHost, npmServer, type Servers } from '../rig.ts';
-import { DATABASE, FILES, GRAPH, type ServerName, type Task } from './tasks.ts';
+import type { ServerName, Task, TaskSet } from './task.ts';
 
 export type Arm = 'pannier' | 'plain';
 
@@ -42,24 +42,25 @@ const REAL: Record<ServerName, { tools: number; entry(folder: string): JsonObjec
 
 /** The task's own server is real. The catalogs' tools make up the count, and are only listed. */
 export async function runTask(
-  task: Task,
+  [server, question, check]: Task,
+  { files, graph, database }: TaskSet,
   arm: Arm,
   toolCount: number,
   catalogs: Record<string, unknown[]>,
   settings: Settings,
 ): Promise<Verdict> {
-  const folder = scratch(FILES);
-  if (task.server === 'memory') {
+  const folder = scratch(files);
+  if (server === 'memory') {
     writeFileSync(
       path.join(folder, '.graph'),
-      GRAPH.map((entity) => JSON.stringify({ type: 'entity', ...entity })).join('\n'),
+      graph.map((entity) => JSON.stringify({ type: 'entity', ...entity })).join('\n'),
     );
     writeFileSync(path.join(folder, '.gitignore'), '.graph\n');
   }
-  const servers: Servers = { [task.server]: REAL[task.server].entry(folder) };
-  let missing = toolCount - REAL[task.server].tools;
+  const servers: Servers = { [server]: REAL[server].entry(folder) };
+  let missing = toolCount - REAL[server].tools;
   for (const [name, tools] of Object.entries(catalogs)) {
-    if (name === task.server || missing <= 0) continue;
+    if (name === server || missing <= 0) continue;
     // This one can add, so it has to do so for real. Its one tool that reaches the network stays out.
     const real = name === 'everything' && missing >= tools.length;
     servers[name] = real
@@ -71,11 +72,11 @@ export async function runTask(
   try {
     await host.config();
     await host.servers.startAll();
-    if (task.server === 'sqlite') for (const sql of DATABASE) await query(host, sql);
-    const { transcript, ...outcome } = await (arm === 'plain' ? askPlain : askPannier)(host, task.question);
+    if (server === 'sqlite') for (const sql of database) await query(host, sql);
+    const { transcript, ...outcome } = await (arm === 'plain' ? askPlain : askPannier)(host, question);
     return {
-      right: await task.check({ ...outcome, folder, query: (sql) => query(host, sql) }),
-      question: task.question,
+      right: await check({ ...outcome, folder, query: (sql) => query(host, sql) }),
+      question,
       transcript,
     };
   } finally {

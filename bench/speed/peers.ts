@@ -6,7 +6,7 @@ import { OllamaClient } from '../../src/core/ollama/client.ts';
 import { scratch, until } from '../../test/support/scratch.ts';
 import type { ChatRequest } from '../../src/core/ollama/wire.ts';
 import { startScriptedOllama } from '../../test/support/scripted-ollama.ts';
-import { FILES } from '../eval/tasks.ts';
+import { FILES } from '../eval/tune-tasks.ts';
 import { plainTools, runPlainLoop } from '../plain-loop.ts';
 import { listingServer, makeHost, NOTES_QUESTION, npmServer, type Servers } from '../rig.ts';
 import { countTokens } from '../tokens.ts';

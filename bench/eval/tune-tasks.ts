@@ -1,24 +1,5 @@
-// End-to-end tasks, model-written, each checked by its outcome. Tune on the `tune` ones only.
-import { existsSync, readFileSync } from 'node:fs';
-import path from 'node:path';
-
-export type ServerName = 'filesystem' | 'memory' | 'sqlite' | 'calculator';
-
-export interface Outcome {
-  answer: string;
-  /** The names of the calls that ran. */
-  calls: string[];
-  folder: string;
-  query(sql: string): Promise<string>;
-}
-
-export interface Task {
-  id: string;
-  split: 'tune' | 'report';
-  server: ServerName;
-  question: string;
-  check(outcome: Outcome): boolean | Promise<boolean>;
-}
+// The tasks to tune on, model-written.
+import { computes, exists, finds, holds, says, stores, type Task, type TaskSet } from './task.ts';
 
 export const FILES: Record<string, string> = {
   'notes.txt': 'Trip plan\nWe cycle from Ghent to Bruges on 14 May.\nThe budget is 320 euros.\nBring rain gear.\n',
@@ -33,49 +14,19 @@ export const FILES: Record<string, string> = {
   'src/mailer.js': 'export function sendReminder(address) {\n  return smtp.send(address, "Please pay");\n}\n',
 };
 
-export const GRAPH = [
+const GRAPH = [
   { name: 'Orion', entityType: 'project', observations: ['deadline is 9 October', 'written in Rust'] },
   { name: 'Biscuit', entityType: 'pet', observations: ['is a beagle', 'is afraid of thunder'] },
 ];
 
-export const DATABASE = [
+const DATABASE = [
   'CREATE TABLE products (name TEXT, price INTEGER)',
   "INSERT INTO products VALUES ('kettle', 34), ('toaster', 57), ('blender', 89)",
   'CREATE TABLE orders (id INTEGER, city TEXT)',
   "INSERT INTO orders VALUES (1, 'Lyon'), (2, 'Porto'), (3, 'Lyon'), (4, 'Graz'), (5, 'Lyon'), (6, 'Graz'), (7, 'Turku')",
 ];
 
-type Check = Task['check'];
-
-/** A call or its markup shown as the answer is no answer. */
-const says =
-  (...patterns: RegExp[]): Check =>
-  ({ answer }) =>
-    !/<\/?tool_|"arguments"/.test(answer) && patterns.every((pattern) => pattern.test(answer));
-/** Without a call it would be a guess. */
-const finds =
-  (...patterns: RegExp[]): Check =>
-  (outcome) =>
-    outcome.calls.length > 0 && says(...patterns)(outcome);
-const computes =
-  (pattern: RegExp, calls: number): Check =>
-  (outcome) =>
-    outcome.calls.length >= calls && says(pattern)(outcome);
-const holds =
-  (file: string, ...patterns: RegExp[]): Check =>
-  ({ folder }) =>
-    existsSync(path.join(folder, file)) &&
-    patterns.every((pattern) => pattern.test(readFileSync(path.join(folder, file), 'utf8')));
-const exists =
-  (file: string): Check =>
-  ({ folder }) =>
-    existsSync(path.join(folder, file));
-const stores =
-  (sql: string, pattern: RegExp): Check =>
-  async ({ query }) =>
-    pattern.test(await query(sql));
-
-const TUNE: [ServerName, string, Check][] = [
+const TASKS: Task[] = [
   ['filesystem', "Read the file notes.txt and summarize what it's about", says(/Ghent|Bruges/)],
   ['filesystem', 'What port does config.json set?', says(/8431/)],
   ['filesystem', 'Which files are in the docs folder?', says(/setup/, /release/)],
@@ -154,9 +105,6 @@ const TUNE: [ServerName, string, Check][] = [
     'What year is it now? Check the current time.',
     computes(new RegExp(String(new Date().getFullYear())), 1),
   ],
-];
-
-const REPORT: [ServerName, string, Check][] = [
   ['filesystem', 'Where does the trip in notes.txt end, and on what date?', finds(/Bruges/, /14/)],
   ['filesystem', 'How many retries are configured in config.json?', finds(/\b(4|four)\b/i)],
   ['filesystem', 'Which item in prices.csv is the cheapest?', finds(/lamp/i)],
@@ -209,12 +157,4 @@ const REPORT: [ServerName, string, Check][] = [
   ],
 ];
 
-export const TASKS: Task[] = Object.entries({ tune: TUNE, report: REPORT }).flatMap(([split, rows]) =>
-  rows.map(([server, question, check], index) => ({
-    id: `${split}-${index + 1}`,
-    split: split as Task['split'],
-    server,
-    question,
-    check,
-  })),
-);
+export const TUNE: TaskSet = { files: FILES, graph: GRAPH, database: DATABASE, tasks: TASKS };

@@ -1,0 +1,3 @@
+import type { TaskSet } from './task.ts';
+
+export const REPORT: TaskSet = { files: {}, graph: [], database: [], tasks: [] };
