@@ -111,6 +111,17 @@ describe('repairing arguments', () => {
   it('does not take a key for its opposite', () => {
     errorOf({ old_name: 'a' }, object({ new_name: text }, ['new_name']));
     errorOf({ user_name: 'a' }, object({ user_id: text }, ['user_id']));
+    errorOf({ include: 'a' }, object({ exclude: text }, ['exclude']));
+    errorOf({ delete_ids: 'a' }, object({ keep_ids: text }, ['keep_ids']));
+  });
+
+  it('takes a value for a oneOf whose branches differ only in format', () => {
+    const oneOf = [{ ...text, format: 'date' }, { $ref: '#/$defs/Moment' }];
+    const schema = object({ due: { oneOf } }, [], { $defs: { Moment: { ...text, format: 'date-time' } } });
+    const args = { due: '2030-01-31' };
+    assert.deepEqual(repairArguments(args, schema), { ok: true, arguments: args, repairs: [] });
+    errorOf({ due: {} }, schema);
+    errorOf({ n: 1 }, object({ n: { oneOf: [{ type: 'integer' }, { type: 'number' }] } }));
   });
 
   it('fills in the default of a required parameter', () => {

@@ -62,6 +62,7 @@ function standsFor(stray: string, missing: string, shape: Shape): boolean {
   const opposes = (a = '', b = ''): boolean => written.includes(a) && wanted.includes(b) && !wanted.includes(a);
   return (
     !reverses(stray) &&
+    !reverses(missing) &&
     !OPPOSITES.some(([a, b]) => opposes(a, b) || opposes(b, a)) &&
     [...shape.properties.keys()].every((key) => shared(key) <= shared(missing))
   );

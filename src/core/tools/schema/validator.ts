@@ -1,6 +1,6 @@
 import { dereference, validate, type OutputUnit, type Schema } from '@cfworker/json-schema';
 import { isObject, type JsonObject } from '../../../protocol/tools.ts';
-import { follow, statedTypes, withEnumOnItems } from './flatten.ts';
+import { flatten, follow, listOf, statedTypes, withEnumOnItems } from './flatten.ts';
 
 const MAX_SCHEMA_DEPTH = 64;
 const SCHEMA_MAPS = ['properties', 'patternProperties', 'dependentSchemas', '$defs', 'definitions'];
@@ -41,6 +41,7 @@ function tidy(schema: unknown, root: JsonObject, depth: number): unknown {
     .map(([keyword, value]) => {
       if (keyword === 'type') return [keyword, statedTypes(schema)];
       if (keyword === 'format') return ['uncheckedFormat', String(value)];
+      if (keyword === 'oneOf' && turnsOnFormat(schema, root)) return ['anyOf', inner(value)];
       if (DATA.includes(keyword)) return [keyword, value];
       if (!SCHEMA_MAPS.includes(keyword)) return [keyword, inner(value)];
       return [
@@ -49,6 +50,11 @@ function tidy(schema: unknown, root: JsonObject, depth: number): unknown {
       ];
     });
   return Object.fromEntries(entries);
+}
+
+/** With `format` unchecked, a date fits both the branch for dates and that for times, and `oneOf` would refuse it. */
+function turnsOnFormat({ oneOf, anyOf }: JsonObject, root: JsonObject): boolean {
+  return !anyOf && listOf(oneOf).some((branch) => 'format' in flatten(branch, root).keywords);
 }
 
 function isUsable(keyword: string, value: unknown, schema: JsonObject, root: JsonObject): boolean {
