@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { estimateTokens } from '../../../src/core/ollama/tokens.ts';
 import { repairArguments } from '../../../src/core/tools/calls/arguments.ts';
+import { FULL_DETAIL } from '../../../src/core/tools/schema/detail.ts';
 import { lowerTool } from '../../../src/core/tools/schema/lower.ts';
 
 const text = { type: 'string' };
@@ -80,6 +81,12 @@ describe('lowering a schema', () => {
     assert.match(tool.parameters.properties.since.description, /YYYY-MM-DD/);
     assert.match(tool.description, /^Gets an issue\./);
     assert.ok(estimateTokens(JSON.stringify(tool)) <= 450);
+  });
+
+  it("keeps a parameter's last sentence in full detail, though it has no full stop", () => {
+    const description = 'The day of the trip. Format: YYYY-MM-DD';
+    const { parameters } = lowerTool('tool', '', object({ p: { ...text, description } }), [FULL_DETAIL]);
+    assert.equal(parameters.properties.p.description, description);
   });
 
   it('keeps required parameters among thousands, and never shows part of an enum as all of it', () => {

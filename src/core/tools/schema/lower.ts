@@ -151,7 +151,7 @@ function describe({ keywords }: Shape, lowered: Lowered, place: Place, { detail,
   const known = `${toolName} ${place.name} ${lowered.enum?.join(' ') ?? ''}`;
   const tokens = place.required ? detail.required : detail.optional;
   const text = detail.verbatim
-    ? describeWhole(keywords.description, tokens)
+    ? describeWhole(keywords.description, tokens, { fragments: true })
     : describeParameter(keywords.description, known, tokens, lowered.enum ? tokens : detail.form);
   const notes = describeConstraints(keywords, text).join(', ');
   const own = text && notes ? `${text} (${notes})` : text || notes;

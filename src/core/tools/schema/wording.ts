@@ -18,13 +18,13 @@ const SHOWS_FORM = new RegExp(
 );
 const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs|[A-Z])\.) +(?=[^a-z])|(?<=。)|(?<!:)\n(?![-*] |[a-z])/;
 
-/** The first sentence, and as many of the next as fit. */
-export function describeWhole(description: unknown, tokens: number): string {
+/** The first sentence, and as many of the next as fit. One with no full stop ends it, unless `fragments` are wanted. */
+export function describeWhole(description: unknown, tokens: number, { fragments = false } = {}): string {
   const [first = '', ...rest] = sentencesOf(description);
   let text = clip(first, tokens * 1.5);
   for (const sentence of rest) {
     const longer = `${text} ${sentence}`;
-    if (takeTokens(longer, tokens) !== longer || !/[.!?。]$/.test(sentence)) break;
+    if (takeTokens(longer, tokens) !== longer || !(fragments || /[.!?。]$/.test(sentence))) break;
     text = longer;
   }
   return text;
