@@ -16,7 +16,9 @@ describe('the side panel', function () {
     if (state === 'failed') {
       mkdirSync('.cache/failures', { recursive: true });
       await window.page.screenshot({ path: `.cache/failures/${title.replace(/\W+/g, '-')}.png` });
-      await window.page.keyboard.press('Escape');
+      for (let open = 0; open < 3; open++) await window.page.keyboard.press('Escape');
+      // The test may have failed with another view in the side bar.
+      await window.openPanel();
       await window.titleAction('New chat');
       await window.panel.locator('.welcome').waitFor();
     }

@@ -50,7 +50,9 @@ export function participantTests(w: Window) {
     await shows(reply, 'Counted first.');
     assert.deepEqual(linesOf(counter), []);
 
-    await (await count('second')).getByRole('button', { name: 'Allow for this chat' }).click();
+    // Until the new reply is drawn, the last one has the same buttons.
+    await shows(await count('second'), /label:\s"second"/);
+    await reply.getByRole('button', { name: 'Allow for this chat' }).click();
     await shows(reply, 'Counted second.');
     await shows(await count('third'), 'Counted third.');
     assert.deepEqual(linesOf(counter), ['second', 'third']);

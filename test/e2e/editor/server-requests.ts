@@ -18,12 +18,15 @@ export function serverRequestTests(w: Window) {
   }
 
   async function run(name: string, args: object, ...replies: string[]) {
+    const before = w.ollama.requests.length;
     const reply = await w.ask(
       `Use the ${name} tool`,
       { calls: [{ name, arguments: args }] },
       ...replies,
       `Done: ${name}`,
     );
+    // Until the question has gone out, the last reply is the one before, which has the same buttons.
+    await until(() => w.ollama.requests.length > before, 60_000);
     await reply.getByRole('button', { name: 'Allow once' }).click();
     return () => shows(reply, `Done: ${name}`);
   }
