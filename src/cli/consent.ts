@@ -6,7 +6,7 @@ import type { Options } from './options.ts';
 import type { Questions } from './questions.ts';
 import type { Screen } from './screen.ts';
 
-export interface Consent {
+interface Consent {
   prompts: UserPrompts;
   approve: NonNullable<SendOptions['approve']>;
 }

@@ -3,7 +3,7 @@ import type { Line } from './approval.ts';
 import type { Keyboard } from './keyboard.ts';
 import { exact } from './printable.ts';
 
-export interface Choice {
+interface Choice {
   label: string;
   value: string;
 }

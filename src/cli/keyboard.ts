@@ -9,7 +9,7 @@ const { stdin, stderr } = process;
 /** Lines that come closer together than this were pasted. */
 const BURST_MS = 25;
 
-export interface Question {
+interface Question {
   /** Shown above the prompt. */
   lines?: [text: string, style?: Style][];
   prompt: string;

@@ -14,7 +14,7 @@ declare function acquireVsCodeApi(): {
   setState(state: Unsent): void;
 };
 
-export interface View {
+interface View {
   /** Empty until the first snapshot. */
   chat: string;
   turns: Turn[];

@@ -3,7 +3,7 @@ import { lookup } from 'node:dns/promises';
 import ipaddr from 'ipaddr.js';
 import { fail } from '../../../protocol/problem.ts';
 
-export type Resolver = (hostname: string) => Promise<LookupAddress[]>;
+type Resolver = (hostname: string) => Promise<LookupAddress[]>;
 
 export interface Reach {
   /** Addresses that the user typed. These hosts, at these ports, may be private. */
