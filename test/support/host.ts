@@ -67,3 +67,7 @@ export function digest(turn: Turn) {
 export const calling = (name: string, args: unknown = {}) => ({ calls: [{ name, arguments: args }] });
 export const toolNames = (request: any): string[] => request.tools?.map((tool: any) => tool.function.name) ?? [];
 export const allow: SendOptions = { approve: async () => 'once' };
+/** A call as a model writes it under a grammar, and the names that such a request allows. */
+export const constrained = (name: string, args = {}) => JSON.stringify({ name, arguments: args });
+export const choices = (request: any) =>
+  request.format.anyOf.map(({ properties }) => properties.name?.enum[0] ?? 'answer');

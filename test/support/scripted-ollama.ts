@@ -31,6 +31,8 @@ export interface ScriptedModel {
   capabilities?: string[];
   remote?: boolean;
   size?: number;
+  /** 1B unless given. */
+  parameters?: string;
   /** Laid over `/api/show`. */
   show?: object;
   /** Laid over its entry in `/api/ps`, and makes it loaded from the start. */
@@ -68,11 +70,11 @@ export async function startScriptedOllama(
     const json = (value: object, status = 200) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(`${JSON.stringify(value)}\n`);
     const model = models.find(({ name }) => name === body.model || name === `${body.model}:latest`);
-    const listed = ({ name, size = 1e9, remote }: ScriptedModel) => ({
+    const listed = ({ name, size = 1e9, parameters = '1B', remote }: ScriptedModel) => ({
       name,
       size,
       digest: name,
-      details: { parameter_size: '1B' },
+      details: { parameter_size: parameters },
       ...(remote && { remote_host: 'https://ollama.com:443' }),
     });
     ollama.headers.push(request.headers);

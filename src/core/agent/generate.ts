@@ -140,7 +140,7 @@ function settleCalls(
   if (heard.calls.length) {
     // Some of Ollama's parsers complete a call that was cut off, and none knows a call copied from a file.
     if (draft.cut) return { ...draft, calls: [], broken: 'cut-off' };
-    if (!askedFor(heard.calls, context) && new QuotedText(recovery).holds(heard.calls, [])) {
+    if (areCopied(heard.calls, context, recovery)) {
       notify(
         context,
         'call-copied',
@@ -155,6 +155,11 @@ function settleCalls(
   }
   if (draft.calls.length || draft.text.trim() || draft.cut) return draft;
   return { ...draft, calls: recoverFromThinking(draft.thinking, recovery) };
+}
+
+/** The calls stand in a file or a result, and the user did not ask for them. */
+export function areCopied(calls: WrittenCall[], context: TurnContext, recovery: RecoveryContext): boolean {
+  return !askedFor(calls, context) && new QuotedText(recovery).holds(calls, []);
 }
 
 /** The user's own message has every argument. */

@@ -1,5 +1,6 @@
 // A small model fills in whatever a tool has room for. These checks hold its arguments against the chat.
 import { isObject, type JsonObject } from '../../protocol/tools.ts';
+import { isAllMadeUp, madeUpIn } from '../tools/calls/made-up.ts';
 import type { AmendedCall, CheckedCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 
@@ -7,7 +8,6 @@ const PATH_KEY = /path|file|dir|folder|source|dest/i;
 const ANY_FOLDER = /^(~?\/|path\/to\/)\S+$/;
 const PLACEHOLDER_FOLDER = /^\/?(path\/to|(home|Users)\/(username|you)|your\w*)\/\S+$/;
 const CREATING = /\b(create|new|write|make|save)\b/i;
-const NUMBER_WORD = /\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|\w+ty|hundred|half)\b/i;
 
 /** For a model that can only write calls: the call without what it made up; nothing if that is all of it. */
 export async function ground({ call, tool }: CheckedCall, context: TurnContext): Promise<AmendedCall[]> {
@@ -25,17 +25,19 @@ export async function ground({ call, tool }: CheckedCall, context: TurnContext):
     else args[key] = value;
   }
   const grounded = withPathsAsTyped({ name: call.name, arguments: args, repairs }, context);
-  return isAllMadeUp(grounded.arguments, chatText(context)) ? [] : [grounded];
+  const guessed = guessedIn({ call: { ...call, arguments: args }, tool }, context).length > 0;
+  return guessed || isAllMadeUp(grounded.arguments, chatText(context)) ? [] : [grounded];
 }
 
-/** A model that can answer may know a real folder, so only its plain placeholders go. */
-export function withPathsAsTyped(call: AmendedCall, context: TurnContext): AmendedCall {
+/** A model that can answer may know a real folder, so only its plain placeholders go, unless the path has `failed`. */
+export function withPathsAsTyped(call: AmendedCall, context: TurnContext, failed = false): AmendedCall {
   if (!isObject(call.arguments)) return call;
-  const suspect = context.model.callsOnly ? ANY_FOLDER : PLACEHOLDER_FOLDER;
+  const suspect = context.model.callsOnly || failed ? ANY_FOLDER : PLACEHOLDER_FOLDER;
   const args = { ...call.arguments };
   const repairs = [...(call.repairs ?? [])];
   for (const [key, value] of Object.entries(args)) {
-    const typed = PATH_KEY.test(key) && typeof value === 'string' && suspect.test(value) && pathAsTyped(value, context);
+    const typed =
+      PATH_KEY.test(key) && typeof value === 'string' && suspect.test(value) && pathAsTyped(value, context, failed);
     if (!typed) continue;
     args[key] = typed;
     repairs.push(`dropped the made-up folders from ${key}`);
@@ -43,29 +45,44 @@ export function withPathsAsTyped(call: AmendedCall, context: TurnContext): Amend
   return { ...call, arguments: args, repairs };
 }
 
-function chatText({ history }: TurnContext): string {
-  const { userTexts, texts } = history();
-  return [...userTexts, ...texts.values()].join('\n').toLowerCase();
+/** The required parameters of a server's tool whose values nobody gave. */
+export function guessedIn({ call, tool }: CheckedCall, context: TurnContext): string[] {
+  const seesImages = context
+    .history()
+    .entries.some((entry) =>
+      entry.kind === 'user'
+        ? entry.message.attachments?.some(({ image }) => image)
+        : entry.calls.some(({ output }) => output?.images?.length),
+    );
+  return tool?.server && !seesImages ? madeUpIn(call.arguments, tool.inputSchema, chatText(context)) : [];
+}
+
+function chatText({ history, instructions }: TurnContext): string {
+  const { summary, userTexts, texts, entries } = history();
+  // An error repeats what the model made up.
+  const calls = entries.flatMap((entry) => (entry.kind === 'step' ? entry.calls : []));
+  const errors = new Set(calls.flatMap(({ call, output }) => (output?.isError ? call.id : [])));
+  const said = entries.flatMap((entry) => (entry.kind === 'step' && !entry.calls.length ? entry.text : []));
+  return [
+    instructions.user,
+    instructions.workspace,
+    summary,
+    ...userTexts,
+    ...said,
+    ...[...texts].flatMap(([id, text]) => (errors.has(id) ? [] : text)),
+  ]
+    .join('\n')
+    .toLowerCase();
 }
 
 /** `docs` for `/home/user/docs`, when the user wrote `docs` and nothing in the chat has that folder. */
-function pathAsTyped(path: string, context: TurnContext): string | undefined {
+function pathAsTyped(path: string, context: TurnContext, failed: boolean): string | undefined {
   const question = context.history().userTexts.at(-1) ?? '';
   const typed = new Set(question.split(/[\s"'`,;?!()]+/).map((word) => word.replace(/[./:]+$/, '')));
   const parts = path.split('/').filter(Boolean);
   const ending = parts.map((_, start) => parts.slice(start).join('/')).find((tail) => typed.has(tail));
-  const folder = ending && path.slice(0, Math.max(0, path.lastIndexOf(ending) - 1));
-  return folder && !chatText(context).includes(folder.toLowerCase()) ? ending : undefined;
-}
-
-/** One value may be a translation or a default. Several, and not a word or a number of them in the chat, are a guess. */
-function isAllMadeUp(args: unknown, chat: string): boolean {
-  const values = Object.values(args ?? {}).filter((value) => typeof value !== 'boolean');
-  const pieces =
-    JSON.stringify(values)
-      .toLowerCase()
-      .match(/\p{L}{3,}|\d+/gu) ?? [];
-  const latin = !/[^\p{Script=Latin}\P{L}]/u.test(chat);
-  const spelt = values.some((value) => typeof value === 'number') && NUMBER_WORD.test(chat);
-  return latin && !spelt && values.length > 1 && !pieces.some((piece) => chat.includes(piece));
+  if (!ending) return undefined;
+  const folder = path.slice(0, Math.max(0, path.lastIndexOf(ending) - 1));
+  // `/docs` may be meant, until it has failed.
+  return (folder || failed) && !chatText(context).includes((folder || path).toLowerCase()) ? ending : undefined;
 }

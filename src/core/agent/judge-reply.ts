@@ -37,7 +37,12 @@ export function describesCall({ text, calls }: Draft, { catalogue, history }: Tu
   const made = entries.flatMap((entry) => (entry.kind === 'step' ? entry.calls : []));
   const unknown = new Set(made.flatMap(({ call }) => (catalogue.tools.has(call.name) ? [] : call.id)));
   const prompted = [...texts].some(([id, quoted]) => !unknown.has(id) && quoted.includes(name));
-  return !prompted && !ABOUT_CALLS.test(userTexts.at(-1) ?? '');
+  return !prompted && !isAboutCalls(userTexts.at(-1) ?? '');
+}
+
+/** The user wants to be told about a call, not to have it made. */
+export function isAboutCalls(question: string): boolean {
+  return ABOUT_CALLS.test(question);
 }
 
 export function complaint({ broken, cut, text }: Draft): string {

@@ -20,7 +20,8 @@ const READMES = ['./README.md', './README.rst', './README.adoc', './README.txt',
 const REPAIRS = ['the model made no usable call, so Pannier made this one'];
 
 /** The reads or the search that the question plainly needs, and that the chat does not have yet. */
-export async function lookUp({ catalogue, history, signal }: TurnContext): Promise<AmendedCall[]> {
+export async function lookUp(context: TurnContext): Promise<AmendedCall[]> {
+  const { catalogue, history } = context;
   const { entries, userTexts, texts } = history();
   const last = entries.at(-1);
   if (last?.kind !== 'user' || last.message.attachments?.length) return [];
@@ -31,13 +32,10 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
       : entry.calls.map(({ call }) => String(call.arguments.path)),
   );
   const named = question.match(FILE_NAME)?.slice(0, MOST_NAMED_FILES) ?? hitPickedBy(question, entries);
-  const reads: AmendedCall[] = [];
-  for (const path of new Set(WANTS_OVERVIEW.test(question) && !texts.size ? READMES : named)) {
-    if (earlier.some((seen) => basename(seen).replace(/:[\d-]+$/, '') === basename(path))) continue;
-    // To name a private file is not to ask for it to be read.
-    const read = await catalogue.prepareRead(path, signal);
-    if (read && !read.approval) reads.push({ name: 'read_file', arguments: { path }, repairs: REPAIRS });
-  }
+  const unread = (WANTS_OVERVIEW.test(question) && !texts.size ? READMES : named).filter(
+    (path) => !earlier.some((seen) => basename(seen).replace(/:[\d-]+$/, '') === basename(path)),
+  );
+  const reads = await readsOf(unread, context);
   // After a result or an attachment, "this code" may well mean that.
   const searchable =
     (!texts.size || (asksWhere(question) && !POINTS_BACK.test(question))) &&
@@ -47,6 +45,16 @@ export async function lookUp({ catalogue, history, signal }: TurnContext): Promi
   return reads.length || !searchable
     ? reads
     : [{ name: 'search_files', arguments: { query: question }, repairs: REPAIRS }];
+}
+
+export async function readsOf(paths: string[], { catalogue, signal }: TurnContext): Promise<AmendedCall[]> {
+  const reads: AmendedCall[] = [];
+  for (const path of new Set(paths)) {
+    // To name a private file is not to ask for it to be read.
+    const read = await catalogue.prepareRead(path, signal);
+    if (read && !read.approval) reads.push({ name: 'read_file', arguments: { path }, repairs: REPAIRS });
+  }
+  return reads;
 }
 
 /** Asked where something is, the model only lists folders, which finds nothing in a large workspace. */

@@ -1,28 +1,33 @@
-import type { ToolCall, ToolDefinition } from '../../protocol/tools.ts';
+import type { ToolCall } from '../../protocol/tools.ts';
 import type { Built } from '../prompt/request.ts';
 import { ProgressWatch } from '../tools/calls/progress.ts';
+import type { Offer } from '../tools/catalogue.ts';
 import { FIND_TOOLS } from '../tools/meta-tools.ts';
+import type { AmendedCall } from './check-call.ts';
 import { notify, type TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 import { isNeedlessRefusal } from './judge-reply.ts';
 import { leadsToNoCall, lookUp, wanders } from './look-up.ts';
+import { nudge } from './nudge.ts';
 import { chooseTools } from './offer.ts';
 import { planCalls } from './plan-calls.ts';
 import { makeRoom } from './room.ts';
 import { runCalls, type FinishedCall, type PlannedCall } from './run-calls.ts';
+import { secondTry } from './second-try.ts';
 import { askSteered } from './steer.ts';
 import { askConstrained, askForAnswer, askForStep, attemptStep } from './step.ts';
 
 const INVALID_STEPS_BEFORE_GRAMMAR = 2;
+const MOST_NUDGES = 3;
 const MOST_FAILED_STEPS = 4;
 
 /** Answers the message that the history ends with: model, calls, results, model. Throws what it cannot get round. */
 export async function runTurn(context: TurnContext): Promise<void> {
   // What one chat's text taught about the window need not hold for the next.
   if (context.history().userTexts.length === 1) context.model.forgetLimits();
-  const wanted = context.noTools ? [] : await chooseTools(context);
-  const build = await makeRoom(context, wanted);
-  const answer = wanted.length ? await callTools(context, build, wanted) : undefined;
+  const offer = context.noTools ? { tools: [], fitting: [] } : await chooseTools(context);
+  const build = await makeRoom(context, offer.tools);
+  const answer = offer.tools.length ? await callTools(context, build, offer) : undefined;
   const refused = answer !== undefined && isNeedlessRefusal(answer, context);
   if (answer && !refused) return emitReply(context, answer);
   context.emit({ type: 'reply-discarded' });
@@ -30,15 +35,19 @@ export async function runTurn(context: TurnContext): Promise<void> {
 }
 
 /** Runs steps until the model answers. Returns nothing when it has to be told to. */
-async function callTools(
-  context: TurnContext,
-  build: () => Built,
-  wanted: ToolDefinition[],
-): Promise<Draft | undefined> {
+async function callTools(context: TurnContext, build: () => Built, offer: Offer): Promise<Draft | undefined> {
+  const { tools: wanted } = offer;
   const watch = new ProgressWatch();
   const steps: FinishedCall[][] = [];
+  let nudges = context.model.callsOnly ? 0 : MOST_NUDGES;
   while (steps.length < context.maxSteps) {
-    const draft = await askNext(context, build, steps);
+    let draft = await askNext(context, build, steps);
+    const nudged = !draft.calls.length && nudges > 0 && (await nudge(context, build, draft, offer, steps.flat()));
+    if (nudged) {
+      context.emit({ type: 'reply-discarded' });
+      draft = nudged;
+      nudges--;
+    }
     if (!draft.calls.length) return draft.text.trim() ? draft : undefined;
     const built = build();
     const planned = planCalls(context, draft.calls, built, watch);
@@ -69,19 +78,19 @@ async function callTools(
   return undefined;
 }
 
-function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[][]): Promise<Draft> {
+async function askNext(context: TurnContext, build: () => Built, steps: FinishedCall[][]): Promise<Draft> {
   if (context.model.callsOnly) return askSteered(context, build, steps);
-  if (!steps.length) return askFirst(context, build);
+  if (!steps.length) return askOrMake(context, build, await lookUp(context));
   const invalid = failing(steps).flatMap(
     (calls) => calls.find(({ outcome, repeat }) => outcome === 'invalid' && !repeat) ?? [],
   );
-  if (invalid.length < INVALID_STEPS_BEFORE_GRAMMAR) return askForStep(context, build);
+  if (invalid.length < INVALID_STEPS_BEFORE_GRAMMAR) return askOrMake(context, build, await secondTry(context, steps));
   const meant = invalid.at(-1)?.tool;
   return askConstrained(context, build, meant && [meant.definition], 'That call was not valid.');
 }
 
-async function askFirst(context: TurnContext, build: () => Built): Promise<Draft> {
-  const due = await lookUp(context);
+/** The model's own calls, or else those that are `due`. */
+async function askOrMake(context: TurnContext, build: () => Built, due: AmendedCall[]): Promise<Draft> {
   if (!due.length) return askForStep(context, build);
   // Whatever the model says before it has looked is a guess, so it is not shown.
   const draft = await attemptStep(context, build, { giveUp: leadsToNoCall, quiet: true });

@@ -2,7 +2,7 @@ import type { ToolDefinition } from '../../protocol/tools.ts';
 import { isSmall } from '../ollama/model-info.ts';
 import { lastUsedTools, type History } from '../prompt/history.ts';
 import { buildPrompt, type Built } from '../prompt/request.ts';
-import { costOf } from '../tools/catalogue.ts';
+import { costOf, type Offer } from '../tools/catalogue.ts';
 import { CALL_TOOL, READ_MORE } from '../tools/meta-tools.ts';
 import type { Setup, TurnContext } from './context.ts';
 
@@ -21,7 +21,7 @@ export function withUsableTools(history: History, { catalogue, model }: Pick<Set
 }
 
 /** The tools for the message that the history ends with. */
-export function chooseTools({ model, catalogue, history, signal }: Offering): Promise<ToolDefinition[]> {
+export function chooseTools({ model, catalogue, history, signal }: Offering): Promise<Offer> {
   const past = history();
   const query = {
     text: past.userTexts.at(-1) ?? '',

@@ -2,7 +2,7 @@
 // notice of an error, and go on calling with made-up arguments. So the host decides for them when the calling is over.
 import type { UserEntry } from '../prompt/history.ts';
 import { buildPrompt, type Built } from '../prompt/request.ts';
-import { gistOf } from '../tools/selection/message.ts';
+import { gistOf, THEN } from '../tools/selection/message.ts';
 import { checkCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
@@ -11,7 +11,6 @@ import { isProse, lookUp } from './look-up.ts';
 import type { FinishedCall } from './run-calls.ts';
 import { askConstrained, askForStep, offeredNames } from './step.ts';
 
-const THEN = /(?:,| and|\.)\s+(?:then|after that|afterwards)\b,?/i;
 const REFERS_BACK = /\b(it|that|them|the (result|answer|sum|total|product))\b/i;
 const MOST_RESULT_CHARS = 2000;
 

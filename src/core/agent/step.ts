@@ -6,7 +6,7 @@ import type { RecoveryContext } from '../tools/calls/recover.ts';
 import { CALL_TOOL, objectSchema } from '../tools/meta-tools.ts';
 import { isToolName } from './check-call.ts';
 import type { TurnContext } from './context.ts';
-import type { Draft, Generation } from './generate.ts';
+import { areCopied, type Draft, type Generation } from './generate.ts';
 import { complaint, describesCall, explain, isNeedlessRefusal, isUsable } from './judge-reply.ts';
 import { request } from './request.ts';
 
@@ -57,6 +57,7 @@ export async function askConstrained(
   build: () => Built,
   tools: ToolDefinition[] | undefined,
   note: string,
+  giveUp?: Generation['giveUp'],
 ): Promise<Draft> {
   const draft = await request(context, () => {
     const { prompt, offered } = build();
@@ -70,11 +71,19 @@ export async function askConstrained(
       prompt: { ...withNote(prompt, `${note} ${how}`), format: { anyOf } },
       options: context.model.atMost(CONSTRAINED_TOKENS),
       think: false,
+      // The grammar allows white space for ever after the object.
+      giveUp: (content) => isWhole(content) || Boolean(giveUp?.(content)),
     };
   });
   const { name, arguments: args, answer } = parseObject(draft.text);
   const calls = typeof name === 'string' ? [{ name, arguments: args }] : draft.calls;
-  return { ...draft, text: typeof answer === 'string' ? answer : '', calls: draft.cut ? [] : calls };
+  const cut = isWhole(draft.text) ? undefined : draft.cut;
+  const runs = calls.length > 0 && !cut && !areCopied(calls, context, recoveryFor(context, build()));
+  return { ...draft, cut, text: typeof answer === 'string' ? answer : '', calls: runs ? calls : [] };
+}
+
+function isWhole(json: string): boolean {
+  return /\}\s+$/.test(json.slice(-20)) && Object.keys(parseObject(json)).length > 0;
 }
 
 /** The model has to answer. It first keeps its tools in view, since taking them away costs the cache. */

@@ -22,7 +22,7 @@ export async function previewRequest(
     history: () => withUsableTools(foldHistory(imagined), setup),
     emit: (event: unknown) => void imagined.push(event as StoredEvent),
   };
-  return buildOffering(context, await chooseTools(context));
+  return buildOffering(context, (await chooseTools(context)).tools);
 }
 
 /** Has Ollama load the model and read into its cache the request that a draft would make. */

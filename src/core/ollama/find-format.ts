@@ -15,7 +15,11 @@ export async function findFormat(model: Model, cacheFolder: string, signal: Abor
   const { client, info } = model;
   if (!info.templatedTools || !info.tools || info.cloud) return model.format;
   const version = await client.version().catch(() => '');
-  const file = path.join(cacheFolder, 'formats', `${fingerprint([info.name, info.digest, version, PROBE_VERSION])}.json`);
+  const file = path.join(
+    cacheFolder,
+    'formats',
+    `${fingerprint([info.name, info.digest, version, PROBE_VERSION])}.json`,
+  );
   const known = await readJsonFile<ToolFormat>(file).catch(() => undefined);
   if (known) return known;
 

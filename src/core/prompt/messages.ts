@@ -4,6 +4,7 @@ import { printCalls, type ToolFormat } from '../ollama/tool-format.ts';
 import { toWireTool, type Message } from '../ollama/wire.ts';
 import { neutralise } from '../tools/calls/control-tokens.ts';
 import { CALL_TOOL, READ_MORE } from '../tools/meta-tools.ts';
+import { asksWhere } from '../tools/selection/workspace-files.ts';
 import type { Entry, StepEntry, UserEntry } from './history.ts';
 
 export interface Style {
@@ -121,7 +122,8 @@ function stepMessages(step: StepEntry, { format, head }: Style, material: Materi
     if (format.kind === 'written' && !format.toolRole) {
       // A result now stands where the question did, and a small model would take it for a new one.
       const reminds = index === results.length - 1 && !step.calls.some(({ output }) => output?.isError);
-      const asked = reminds ? `\n\nI asked: ${neutralise(endOf(step.question))}` : '';
+      const how = call.name === 'search_files' && asksWhere(endOf(step.question)) ? ' Name the file.' : '';
+      const asked = reminds ? `\n\nI asked: ${neutralise(endOf(step.question))}${how}` : '';
       return { role: 'user', content: `<tool_response>\n${content}\n</tool_response>${asked}`, images };
     }
     return { role: 'tool', content, images, tool_name: calls[index]?.function.name, tool_call_id: call.id };

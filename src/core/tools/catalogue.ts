@@ -6,8 +6,9 @@ import { estimateTokens } from '../ollama/tokens.ts';
 import type { BuiltinTool, PreparedCall } from '../workspace/tool.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { CALL_TOOL, FIND_TOOLS, READ_MORE, readPage } from './meta-tools.ts';
+import type { Candidate } from './selection/candidate.ts';
 import { describeServers } from './selection/overview.ts';
-import { ToolSelector, type Candidate, type Selection, type SelectionQuery } from './selection/selector.ts';
+import { ToolSelector, type Selection, type SelectionQuery } from './selection/selector.ts';
 import { isSmallTalk } from './selection/small-talk.ts';
 import { mayBeAboutFiles } from './selection/workspace-files.ts';
 import { fromBuiltin, fromServer, type RunContext, type Tool } from './tool.ts';
@@ -15,6 +16,13 @@ import { fromBuiltin, fromServer, type RunContext, type Tool } from './tool.ts';
 interface ToolQuery extends SelectionQuery {
   /** The model is easily led astray, and can be given a missing tool later. */
   small?: boolean;
+}
+
+export interface Offer {
+  tools: ToolDefinition[];
+  /** Those that the message plainly calls for. */
+  fitting: ToolDefinition[];
+  pointsAtServer?: boolean;
 }
 
 export type Embedding = ConstructorParameters<typeof ToolSelector>[1];
@@ -76,8 +84,8 @@ export class Catalogue {
   }
 
   /** The tools to offer for a message. The usual ones come first, where the cache keeps them. */
-  async choose(query: ToolQuery, signal: AbortSignal): Promise<ToolDefinition[]> {
-    if (isSmallTalk(query.text)) return [];
+  async choose(query: ToolQuery, signal: AbortSignal): Promise<Offer> {
+    if (isSmallTalk(query.text)) return { tools: [], fitting: [] };
     const selection = query.text.trim() ? await this.selector.select(query, signal) : undefined;
     const chosen = selection ? this.likeliestInFull(selection, query.budgetTokens) : [];
     // For a mere look at files none is likeliest. There a server's `head` and `tail` make it miss part of a file.
@@ -93,9 +101,15 @@ export class Catalogue {
     const meta = query.sparing ? [] : [FIND_TOOLS, CALL_TOOL];
     // Given the choice, a small model searches the files for what a server holds.
     const forServers = query.sparing || (query.small && selection?.confident && !wanted.length);
-    if (forServers && candidates.length && !selection?.aboutFiles)
-      return [...meta, ...wanted.filter(({ name }) => name === 'fetch_url'), ...candidates];
-    return [...(query.sparing ? always.map(withoutOptions) : always), ...meta, ...wanted, ...candidates];
+    const offered =
+      forServers && candidates.length && !selection?.aboutFiles
+        ? [...meta, ...wanted.filter(({ name }) => name === 'fetch_url'), ...candidates]
+        : [...(query.sparing ? always.map(withoutOptions) : always), ...meta, ...wanted, ...candidates];
+    const fitting = [
+      ...this.definitionsOf(tools.filter(({ wantedFor }) => wantedFor?.(query.text))),
+      ...(selection?.confident && selection.likeliest.length ? candidates : []),
+    ];
+    return { tools: offered, fitting, pointsAtServer: selection?.pointsAtServer };
   }
 
   /** Whether a model that has seen `seen` has no need of `wanted`. */

@@ -3,8 +3,9 @@ import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { allow, calling, choices, closeHosts, constrained, scriptedHost } from '../../support/host.ts';
 import { environmentWith, PYTHON, SQLITE_SERVER } from '../../support/python.ts';
-import { until } from '../../support/scratch.ts';
+import { scratch, until } from '../../support/scratch.ts';
 import { cleanUp, supervise } from '../../support/servers/harness.ts';
 import { serveHttp } from '../../support/servers/http.ts';
 
@@ -29,6 +30,7 @@ describe('servers from PyPI', function () {
     ]);
   });
   afterEach(cleanUp);
+  afterEach(closeHosts);
 
   it('mcp-server-fetch reads a local page', async () => {
     const { url } = await serveHttp((_request, response) =>
@@ -67,5 +69,26 @@ describe('servers from PyPI', function () {
     assert.deepEqual(await supervisor.getPrompt('s', 'explain', { topic: 'oats' }), { text: 'Explain oats.' });
     assert.equal((await until(() => status().resources[0])).uri, 'sums://double/{number}');
     assert.equal((await supervisor.readResource('s', 'sums://double/4'))[0]!.text, '8');
+  });
+
+  it('mcp-server-sqlite leads a small model from a wrong column to the layout, to the query, and to the spelling that the user typed', async () => {
+    const sqlite = { command: path.join(older, 'mcp-server-sqlite'), args: ['--db-path', path.join(scratch(), 'db')] };
+    const select = (column: string, value: string) => `SELECT price FROM products WHERE ${column} = '${value}'`;
+    const { ask, ollama } = await scriptedHost(
+      [
+        calling('create_table', { query: "CREATE TABLE products AS SELECT 'toaster' AS name, 57 AS price" }),
+        'Done.',
+        ...[calling('read_query', { query: select('title', 'Toaster') }), 'There is none.'],
+        ...[constrained('describe_table', { table_name: 'products' }), 'It has two columns.'],
+        ...[constrained('read_query', { query: select('name', 'Toaster') }), 'There is none.'],
+        'It costs 57.',
+      ],
+      { servers: { sqlite } },
+    );
+    await ask('Create a products table', allow);
+    const turn = await ask('What is the price of the toaster in the products table?', allow);
+    assert.deepEqual([turn.calls[3].call.arguments.query, turn.answer], [select('name', 'toaster'), 'It costs 57.']);
+    assert.match(turn.calls[3].output!.text, /57/);
+    assert.deepEqual([choices(ollama.requests[4]), choices(ollama.requests[6])], [['describe_table'], ['read_query']]);
   });
 });

@@ -43,6 +43,20 @@ describe('ToolSelector', () => {
     await assertOffers('How big is video.mp4?', 'file_info');
   });
 
+  it('prefers the server whose data a message points at, and a reader for a question', async () => {
+    const stores = new ToolSelector([
+      ...TOOLS,
+      tool('shop', 'create_table', 'Create a table in the database.'),
+      tool('shop', 'list_tables', 'List the tables of the database.'),
+      tool('shop', 'run_query', 'Run a query on the database.'),
+    ]);
+    const select = (text: string) => stores.select({ text, earlierTexts: [], lastUsed: [] }, signal);
+    const asked = await select('What is in the orders table?');
+    assert.deepEqual([asked.pointsAtServer, asked.candidates[0].originalName], [true, 'list_tables']);
+    assert.ok(!(await select('What does the table tennis score mean?')).pointsAtServer);
+    assert.ok(!(await select('Write a typical config.json')).pointsAtServer);
+  });
+
   it('offers a tool for each clause', async () => {
     const text = 'Check the weather in Oslo, then merge PR 4 and take a screenshot';
     await assertOffers(text, 'get_forecast', 'merge_pull_request', 'screenshot');
@@ -96,6 +110,7 @@ describe('ToolSelector', () => {
     assert.deepEqual(await selector.select(query, signal), {
       candidates: [],
       likeliest: [],
+      pointsAtServer: false,
       confident: false,
       aboutFiles: false,
     });

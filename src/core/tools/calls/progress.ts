@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ToolCall } from '../../../protocol/tools.ts';
+import type { WrittenCall } from './recover.ts';
 import { wordsIn } from './spelling.ts';
 
 interface Step {
@@ -51,6 +52,6 @@ function isStatusCheck(name: string): boolean {
   );
 }
 
-function isSame(a: ToolCall, b: ToolCall): boolean {
+export function isSame(a: WrittenCall, b: WrittenCall): boolean {
   return a.name === b.name && isDeepStrictEqual(a.arguments, b.arguments);
 }

@@ -1,5 +1,6 @@
 import { areTwins, type Candidate } from './candidate.ts';
 import { topScore, type Match } from './ranking.ts';
+import { termsOf } from './words.ts';
 
 // Scores become odds: a tool that trails by the spread is e times less likely. Measured with bench/selection.ts.
 const LEAST_SPREAD = 0.07;
@@ -28,6 +29,15 @@ export function bestWithTwins([best, ...others]: Match[]): Candidate[] {
     ({ tool, score }) => score === best.score && tool.server !== best.tool.server && areTwins(tool, best.tool),
   );
   return [best, ...twins.slice(0, 2)].map(({ tool }) => tool);
+}
+
+/** When the best match is of a server that is `meant`, other servers' tools for the same action would only mislead. */
+export function withoutRivals(matches: Match[], meant: string[]): Match[] {
+  const server = matches[0]?.tool.server ?? '';
+  if (!meant.includes(server)) return matches;
+  const actionOf = ({ tool }: Match): string | undefined => termsOf(tool.originalName)[0];
+  const actions = new Set(matches.filter(({ tool }) => tool.server === server).map(actionOf));
+  return matches.filter((match) => meant.includes(match.tool.server) || !actions.has(actionOf(match)));
 }
 
 /** The first of each list, then the second of each, and so on. */

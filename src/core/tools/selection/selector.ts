@@ -3,14 +3,14 @@ import { cluesIn, type Clue } from './clues.ts';
 import { companionsOf } from './companions.ts';
 import { MeaningIndex, type Embedding } from './meaning.ts';
 import { serversNamedIn, toolsNamedIn } from './mentions.ts';
-import { clausesOf, gistOf } from './message.ts';
-import { bestWithTwins, fillOffer, inTurns, worthOffering } from './offer.ts';
+import { clausesOf, gistOf, onlyAsks } from './message.ts';
+import { bestWithTwins, fillOffer, inTurns, withoutRivals, worthOffering } from './offer.ts';
 import { rank, topScore, type Match } from './ranking.ts';
+import { namesFile } from './shapes.ts';
 import { isSmallTalk } from './small-talk.ts';
+import { Subjects } from './subjects.ts';
 import { TermIndex } from './term-index.ts';
 import { besidesLooking, lookAlikesToKeep, mayBeAboutFiles } from './workspace-files.ts';
-
-export type { Candidate };
 
 export interface SelectionQuery {
   text: string;
@@ -33,6 +33,8 @@ export interface Selection {
   confident: boolean;
   /** The message may be about the workspace's files. */
   aboutFiles?: boolean;
+  /** It speaks of the data of the best match's server. */
+  pointsAtServer?: boolean;
 }
 
 /** What the best match has to score: to speak for a clause, to be offered for certain, to be trusted. */
@@ -42,12 +44,13 @@ const CHANCE_PER_TOKEN = { whole: 0.55e-4, part: 4e-4 };
 /** Tokens for the offer. In doubt, a catalogue as small as `whole` is offered whole. */
 const TOKENS = { confident: 2400, doubtful: 1000, guess: 350, whole: 700 };
 const TOOLS = { most: 12, forEachFurtherClause: 3, inFull: 2 };
-const FAVOUR_FOR_SERVER_IN_USE = 1.2;
+const FAVOUR = { inUse: 1.2, meant: 1.5 };
 const AHEAD_OF_COMPANIONS = 3;
 
 /** Chooses the few MCP tools that a message may need. */
 export class ToolSelector {
   private index?: TermIndex;
+  private subjects?: Subjects;
   private meanings?: MeaningIndex;
 
   constructor(
@@ -61,8 +64,16 @@ export class ToolSelector {
     const named = toolsNamedIn(query.text, this.all);
     const lastUsed = this.all.filter((tool) => query.lastUsed.includes(tool.definition.name));
     const inUse = new Set(lastUsed.map(({ server }) => server));
-    const match = (clues: Clue[]): Match[] =>
-      rank(clues, this.terms, ({ server }) => (inUse.has(server) ? FAVOUR_FOR_SERVER_IN_USE : 1));
+    const subjects = (this.subjects ??= new Subjects(this.terms.tools));
+    const meant = subjects.serversMeantBy(text);
+    const asking = onlyAsks(text);
+    const match = (clues: Clue[], servers = meant): Match[] =>
+      rank(
+        clues,
+        this.terms,
+        ({ server }) => (servers.includes(server) ? FAVOUR.meant : inUse.has(server) ? FAVOUR.inUse : 1),
+        asking,
+      );
 
     const clues = cluesIn(text, this.terms);
     const byWords = match(clues);
@@ -75,16 +86,18 @@ export class ToolSelector {
     // Each clause may want a tool of its own, and so may the message that a vague one follows up.
     const followedUp = confident ? undefined : query.earlierTexts.findLast((earlier) => !isSmallTalk(earlier));
     const parts = [...clausesOf(text), gistOf(followedUp ?? '')]
-      .map((part) => cluesIn(part, this.terms))
-      .map((own) => match(looking ? besidesLooking(own) : own))
+      .map((part) => {
+        const own = cluesIn(part, this.terms);
+        return looking ? match(besidesLooking(own), []) : match(own, subjects.serversMeantBy(part));
+      })
       .filter((found) => topScore(found) >= SCORE.clause);
     const leaders = parts.flatMap(bestWithTwins);
     if (looking && query.sparing && !leaders.length)
       return { candidates: named, likeliest: named, confident, aboutFiles: true };
     const likely = inTurns([
-      worthOffering(matches.slice(0, lookAlikes), CHANCE_PER_TOKEN.whole),
-      looking ? worthOffering(match(besidesLooking(clues)), CHANCE_PER_TOKEN.part) : [],
-      ...parts.map((found) => worthOffering(found, CHANCE_PER_TOKEN.part)),
+      worthOffering(withoutRivals(matches, meant).slice(0, lookAlikes), CHANCE_PER_TOKEN.whole),
+      looking ? worthOffering(match(besidesLooking(clues), []), CHANCE_PER_TOKEN.part) : [],
+      ...parts.map((found) => worthOffering(withoutRivals(found, meant), CHANCE_PER_TOKEN.part)),
     ]);
 
     const due = [named, confident ? best : [], this.ofNamedServers(text, clues), lastUsed, best].flat();
@@ -98,8 +111,15 @@ export class ToolSelector {
     };
     const aboutFiles = looking || mayBeAboutFiles(text);
     const candidates = fillOffer(due, wanted, room, query.budgetTokens);
+    const pointsAtServer = confident && !looking && !namesFile(text) && meant.includes(candidates[0]?.server ?? '');
     // For a look at files the built-in tools are likelier than any of these.
-    return { candidates, likeliest: looking ? [] : candidates.slice(0, TOOLS.inFull), confident, aboutFiles };
+    return {
+      candidates,
+      likeliest: looking ? [] : candidates.slice(0, TOOLS.inFull),
+      confident,
+      aboutFiles,
+      pointsAtServer,
+    };
   }
 
   /** The best matches for a model's keywords. */

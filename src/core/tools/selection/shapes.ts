@@ -64,3 +64,7 @@ export function shapeOf(piece: string): { name: ShapeName; word: string; hints: 
   }
   return undefined;
 }
+
+export function namesFile(text: string): boolean {
+  return text.split(/\s+/).some((piece) => shapeOf(piece)?.name === 'file');
+}

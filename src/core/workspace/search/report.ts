@@ -10,9 +10,10 @@ const MAX_LINES = 16;
 const MAX_RANKED_FILES = 6;
 const MIN_SHARE_OF_BEST = 0.45;
 const LINES_AFTER_BEST = 2;
+export const NO_MATCH = 'Nothing matches';
 
 export function report(results: Results | undefined, written: string, maxChars: number): ToolOutput {
-  if (!results) return { text: `Nothing matches "${written}". Try other words, or answer without the files.` };
+  if (!results) return { text: `${NO_MATCH} "${written}". Try other words, or answer without the files.` };
   const { hits, fileCount, query } = results;
   // Each place that has the very text is an answer. Of those that have some of the words, only the best are.
   const floor = MIN_SHARE_OF_BEST * (hits[0]?.score ?? 0);
