@@ -10,6 +10,7 @@ import { actionFor } from '../problem-actions.ts';
 import type { Buttons } from './buttons.ts';
 import { SafeMarkdown } from './safe-markdown.ts';
 
+const BATCH_MS = 33;
 const OUTCOMES: Record<CallOutcome, [icon: string, text: string]> = {
   ok: ['check', 'Ran'],
   error: ['error', 'Failed:'],
@@ -32,6 +33,8 @@ export class Response {
   private readonly calls = new Map<string, ToolCall>();
   /** Whether the current step's text has been shown as it came. */
   private streamed = false;
+  private waiting = '';
+  private timer?: NodeJS.Timeout;
 
   constructor(
     private readonly stream: vscode.ChatResponseStream,
@@ -42,14 +45,14 @@ export class Response {
     switch (event.type) {
       case 'text-delta':
         this.streamed = true;
-        return this.markdown.push(event.text);
+        return this.batch(event.text);
       case 'activity':
         return event.activity.kind === 'writing' ? undefined : this.progress(describeActivity(event.activity));
       case 'reply':
-        if (!this.streamed) this.markdown.push(event.text);
+        if (!this.streamed) this.waiting += event.text;
         this.streamed = false;
         for (const call of event.calls) this.calls.set(call.id, call);
-        return this.markdown.end();
+        return this.endText();
       case 'reply-discarded':
         if (this.streamed) this.line('refresh', 'That attempt failed. Trying again.');
         this.streamed = false;
@@ -65,13 +68,13 @@ export class Response {
       case 'notice':
         return this.problem(event.problem, 'info');
       case 'turn-ended':
-        return event.problem ? this.problem(event.problem) : this.markdown.end();
+        return event.problem ? this.problem(event.problem) : this.endText();
     }
   }
 
   text(markdown: string): void {
-    this.markdown.push(markdown);
-    this.markdown.end();
+    this.waiting += markdown;
+    this.endText();
   }
 
   problem(problem: Problem, icon = 'warning'): void {
@@ -105,14 +108,32 @@ export class Response {
     return decision;
   }
 
-  private line(icon: string, text: string): void {
+  /** VS Code counts the words of the whole answer for each piece that it gets. */
+  private batch(text: string): void {
+    this.waiting += text;
+    this.timer ??= setTimeout(() => this.flush(), BATCH_MS);
+  }
+
+  private flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.markdown.push(this.waiting);
+    this.waiting = '';
+  }
+
+  private endText(): void {
+    this.flush();
     this.markdown.end();
+  }
+
+  private line(icon: string, text: string): void {
+    this.endText();
     this.stream.markdown(new vscode.MarkdownString(`\n\n$(${icon}) ${literal(text)}\n\n`, true));
   }
 
   private progress(text: string): void {
     // Progress parts the Markdown around it, which would undo an open fence.
-    this.markdown.end();
+    this.endText();
     this.stream.progress(literal(text));
   }
 
