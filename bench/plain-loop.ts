@@ -4,7 +4,7 @@ import { toWireTool, type Message, type WireCall, type WireTool } from '../src/c
 import { messageOf } from '../src/protocol/problem.ts';
 import type { JsonObject } from '../src/protocol/tools.ts';
 
-export interface PlainRun {
+interface PlainRun {
   answer: string;
   calls: WireCall['function'][];
   messages: Message[];

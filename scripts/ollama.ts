@@ -12,7 +12,7 @@ import { chooseModel, memoryForModels, suggestModel } from '../src/core/ollama/m
 import { importModel } from './ollama-import.ts';
 import { TEST_MODEL } from './ollama-recipes.ts';
 
-export interface RunningOllama {
+interface RunningOllama {
   url: string;
   model: string;
   stop(): Promise<void>;

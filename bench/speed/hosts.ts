@@ -15,7 +15,7 @@ export interface Launch {
   home: string;
 }
 
-export interface Running {
+interface Running {
   /** Of the host's own process, without its servers. Linux only. */
   peakMegabytes(): number;
   ended(): boolean;

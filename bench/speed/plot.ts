@@ -1,4 +1,4 @@
-export interface Panel {
+interface Panel {
   title: string;
   bars: { label: string; value: number; text: string }[];
 }

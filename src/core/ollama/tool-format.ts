@@ -23,7 +23,7 @@ export interface WrittenFormat {
 }
 
 /** Ollama prints the tools and parses the calls. */
-export interface NativeFormat {
+interface NativeFormat {
   kind: 'native';
   /** Go templates may leave out the calls of a message that has text, and their parser may misroute a call. */
   templated: boolean;
