@@ -24,6 +24,12 @@ export function describeState({ enabled, state }: ServerStatus): string {
   return state.kind === 'stopped' ? 'starts on first use' : state.kind;
 }
 
+function explainState({ enabled, state }: ServerStatus): string {
+  if (!enabled) return '';
+  if (state.kind === 'untrusted') return '. Approve it when asked, or pass --trust.';
+  return state.kind === 'failed' ? `. ${state.problem.message} ${state.problem.remedy}` : '';
+}
+
 async function exitCode({ host }: Terminal, servers: ServerStatus[]): Promise<number> {
   const { problems } = await host.config();
   return problems.length > 0 || servers.some(({ state }) => state.kind === 'failed') ? 1 : 0;
@@ -45,19 +51,23 @@ export async function reportServers(terminal: Terminal): Promise<number> {
     host.servers.statuses().map(async (server) => ({ ...server, tools: await withTokens(terminal, server) })),
   );
   if (options.json) screen.json(servers);
-  else if (servers.length === 0) screen.print('No MCP servers are configured. Add one to mcp.json in this folder.');
-  else {
+  else if (servers.length === 0) {
+    const isBroken = (await host.config()).problems.length > 0;
+    const remedy = isBroken
+      ? 'Correct the config first.'
+      : `Add one to ${options.config ?? 'mcp.json in this folder'}.`;
+    screen.print(`No MCP servers are configured. ${remedy}`);
+  } else {
     for (const server of servers) {
       const { id, state, profile, summary, file, line, tools, prompts, resources } = server;
       const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
-      const cause =
-        server.enabled && state.kind === 'failed' ? `. ${state.problem.message} ${state.problem.remedy}` : '';
+      const off = tools.filter(({ enabled }) => !enabled).length;
       screen.table(
-        `${id}${profile ? ` (profile ${profile})` : ''}: ${describeState(server)}${cause}`,
+        `${id}${profile ? ` (profile ${profile})` : ''}: ${describeState(server)}${explainState(server)}`,
         [
           ['runs', summary],
           ['from', line ? `${file}:${line}` : file],
-          ['tools', tools.length > 0 ? `${tools.length}, ${tokens} tokens in all` : ''],
+          ['tools', tools.length > 0 ? `${tools.length}${off ? ` (${off} off)` : ''}, ${tokens} tokens in all` : ''],
           ['detail', state.kind === 'failed' ? oneLine(state.problem.detail ?? '', 2000) : ''],
           ['prompts', prompts.map(({ name }) => name).join(', ')],
           ['resources', oneLine(resources.map(({ uri }) => uri).join(', '), 300)],

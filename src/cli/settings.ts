@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { decodeConfig } from '../core/config/config-file.ts';
 import type { ConfigSources } from '../core/config/load.ts';
 import { expandTilde } from '../core/config/paths.ts';
 import type { Settings } from '../core/settings.ts';
@@ -59,7 +60,7 @@ function ollamaUrlFrom({ ollamaUrl }: Options): string | undefined {
 
 function textOrFile(value: string): string {
   const file = resolvePath(value);
-  if (existsSync(file) && statSync(file).isFile()) return readFileSync(file, 'utf8').trim();
+  if (existsSync(file) && statSync(file).isFile()) return decodeConfig(file, readFileSync(file)).trim();
   if (!/^\S+\.(md|txt|json)$/i.test(value)) return value;
   return fail('system-prompt-not-found', `${file} does not exist.`, 'Give --system-prompt a file, or the text itself.');
 }

@@ -53,8 +53,9 @@ describe('pannier -p', () => {
   });
 
   it('refuses bad flags and bad input before it asks the model', async () => {
-    const { run, pipe, ollama } = await setUp({});
+    const { run, pipe, ollama } = await setUp({ 'utf-16.txt': Buffer.from('Be brief', 'utf16le').toString() });
     const refusals = [
+      [run('-p', 'x', '--system-prompt', 'utf-16.txt'), 1, /utf-16\.txt.*not UTF-8.*Save it again/],
       [run('-p', 'x', '--max-steps', 'many'), 2, /whole number/],
       [run('--provider', 'openai'), 2, /choices are ollama/],
       [run('doctor', '-p', 'x'), 2, /'--prompt' is for a chat/],

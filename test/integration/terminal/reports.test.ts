@@ -22,6 +22,17 @@ describe('pannier tools, servers and doctor', () => {
     assert.doesNotMatch((await run('--trust', 'tools', '--for', 'hello')).stdout, /sample/);
   });
 
+  it('says why a server or its tools are missing', async () => {
+    const { run } = await setUp({
+      'mcp.json': servers({ sample: { ...SAMPLE, includeTools: ['add_numbers'] } }),
+    });
+    assert.match((await run('servers')).stdout, /sample: not trusted\. .*--trust/);
+    assert.match((await run('servers', '--trust')).stdout, /tools +6 \(5 off\)/);
+    const { run: runAlone } = await setUp({ 'mcp.json': servers({ other: { command: 'node', args: 'server.js' } }) });
+    const broken = await runAlone('servers');
+    assert.match(broken.stderr + broken.stdout, /"args" must be a list[^]*Correct the config first/);
+  });
+
   it('names the server that fails, and exits non-zero', async () => {
     const { run } = await setUp(
       { 'mcp.json': servers({ sample: SAMPLE, lost: { command: 'no-such-command' } }) },
