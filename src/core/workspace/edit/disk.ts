@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { access, constants, lstat, mkdir, rm, writeFile } from 'node:fs/promises';
+import { access, constants, lstat, mkdir, open, rm, writeFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fail, messageOf } from '../../../protocol/problem.ts';
 import { MEGABYTE } from '../../config/config-file.ts';
@@ -36,15 +36,26 @@ export async function writeBytes(place: Place, from: Buffer | undefined, to: Buf
       await mkdir(path.dirname(file), { recursive: true });
       // On Windows, the flag below would still write through a dangling symlink.
       if (await lstat(file).catch(() => undefined)) throw new Error('Something else is there already.');
-      return await writeFile(file, to, { flag: 'wx' });
+      return await create(file, to);
     }
     // Renaming over the file would get round its being read-only.
     await access(file, constants.W_OK);
     const { default: writeAtomically } = await import('write-file-atomic');
-    await writeAtomically(file, to);
+    // The library would take the short write of a filling disk for a whole one. `writeFile` goes on, and fails.
+    await writeAtomically(file, '', { tmpfileCreated: (temporary) => writeFile(temporary, to) });
   } catch (error) {
     fail('write-failed', `${labelOf(place)} could not be written.`, 'Check its permissions and the free disk space.', {
       detail: messageOf(error),
     });
+  }
+}
+
+async function create(file: string, bytes: Buffer): Promise<void> {
+  const handle = await open(file, 'wx');
+  try {
+    await handle.writeFile(bytes).finally(() => handle.close());
+  } catch (error) {
+    await rm(file, { force: true });
+    throw error;
   }
 }
