@@ -51,6 +51,9 @@ function splitCommand(text: string, hasArgs: boolean): string[] {
 function readStdio(entry: Field, defaultCwd: string): StdioTransport {
   const field = entry.get('command');
   const argFields = entry.get('args').items();
+  const misspelt = entry.get('arguments');
+  if (misspelt.present && !entry.get('args').present)
+    misspelt.fail('A server has no setting called "arguments".', 'Rename it to "args".');
   const isList = Array.isArray(field.value);
   const words = isList ? field.texts() : splitCommand(field.optionalText()?.trim() ?? '', argFields.length > 0);
   const [command, ...args] = [...(words ?? []), ...argFields.map((arg) => arg.text())];

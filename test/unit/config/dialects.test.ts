@@ -97,6 +97,14 @@ describe('config dialects', () => {
     );
   });
 
+  it('names "arguments" written for "args"', async () => {
+    const { servers, problems } = await open({
+      'mcp.json': { mcpServers: { s: { command: 'node', arguments: ['server.js'] } } },
+    });
+    assert.deepEqual(servers, []);
+    assert.match(`${problems[0]!.message} ${problems[0]!.remedy}`, /"arguments".*Rename it to "args"/);
+  });
+
   it("takes a timeout's unit from the file", async () => {
     for (const [file, timeout, ms] of [
       ['mcp.json', 3000, 3_000_000],
