@@ -25,6 +25,8 @@ interface Choice {
 }
 
 const MOST_EMBEDDER_BYTES = 700e6;
+/** How other hosts name a hosted model. */
+const OTHER_PROVIDER = /^(openai|anthropic|google|azure)[:/]/i;
 
 /** The models and profiles that the user can choose from. */
 export class Models {
@@ -145,7 +147,10 @@ export class Models {
     // A default profile that is named after its model is an `llmProvider`, whose address and options go with any model.
     const provider = profiles.find((profile) => profile.name === defaultProfile && profile.name === profile.model);
     const named = profiles.find((profile) => profile.name === wanted);
-    return named ?? (provider && wanted ? { ...provider, name: wanted, model: wanted } : undefined);
+    const profile = named ?? (provider && wanted ? { ...provider, name: wanted, model: wanted } : undefined);
+    // Trust in the file holds at an address of the user's own. The reverse does not: they never saw the file's.
+    const written = profile?.writtenFingerprint;
+    return written && this.options.trust.has(written) ? { ...profile, fingerprint: written } : profile;
   }
 
   /** Finds the model without loading it. */
@@ -154,11 +159,27 @@ export class Models {
     const client = await this.endpoints.client(profile, asking);
     const wanted = profile?.model ?? this.wanted(name);
     const info = wanted
-      ? await this.library.find(client, wanted)
+      ? await this.find(client, wanted)
       : chooseModel(await this.library.all(client), memoryForModels());
     if (!info)
       fail('no-model', 'Ollama has no local chat model yet.', `Get one with "ollama pull ${this.suggest().name}".`);
     return { client, info, profile };
+  }
+
+  private async find(client: OllamaClient, wanted: string): Promise<ModelInfo> {
+    try {
+      return await this.library.find(client, wanted);
+    } catch (error) {
+      const { code, message } = toProblem(error);
+      if (code !== 'model-not-found') throw error;
+      const usable = (await this.library.all(client)).filter(({ chat }) => chat).map(({ name }) => name);
+      const others = usable.slice(0, 5).join(', ');
+      if (OTHER_PROVIDER.test(wanted)) {
+        const remedy = others ? `Choose one of ${others}.` : `Get one with "ollama pull ${this.suggest().name}".`;
+        fail('model-unsupported', `Pannier runs Ollama models, and ${wanted} is another provider's.`, remedy);
+      }
+      fail(code, message, `Get it with "ollama pull ${wanted}"${others && `, or choose one of ${others}`}.`);
+    }
   }
 
   private wanted(name: string | undefined): string | undefined {

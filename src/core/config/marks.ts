@@ -17,7 +17,7 @@ export class Marks {
   private readonly unsaved = new Map<string, Mark | undefined>();
   private readonly saves = new Queue();
 
-  constructor(private readonly folder: string) {}
+  constructor(readonly folder: string) {}
 
   has(key: string): boolean {
     return this.unsaved.has(key) ? this.unsaved.get(key) !== undefined : existsSync(this.fileOf(key));

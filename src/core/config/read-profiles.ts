@@ -24,13 +24,23 @@ function readModel(field: Field): string {
   return model;
 }
 
-function toProfile(field: Field, source: Source, settings: Omit<Profile, 'origin' | 'fingerprint'>): Profile {
-  const { model, endpoint, options } = settings;
-  return {
-    ...settings,
-    origin: originOf(source, field),
-    fingerprint: fingerprint([source.file, model, endpoint, options]),
-  };
+function toProfile(
+  field: Field,
+  source: Source,
+  env: NodeJS.ProcessEnv,
+  settings: Pick<Profile, 'name' | 'model' | 'description' | 'options'>,
+  readOwnEndpoint: () => string | undefined,
+): Profile {
+  const fingerprintAt = (address?: string): string =>
+    fingerprint([source.file, settings.model, address, settings.options]);
+  const endpoint = env.OLLAMA_ENDPOINT || readOwnEndpoint();
+  const profile = { ...settings, endpoint, origin: originOf(source, field), fingerprint: fingerprintAt(endpoint) };
+  try {
+    return env.OLLAMA_ENDPOINT ? { ...profile, writtenFingerprint: fingerprintAt(readOwnEndpoint()) } : profile;
+  } catch {
+    // A bad address does no harm while it is overridden.
+    return profile;
+  }
 }
 
 /** Hive's `models`. Continue has a list of the same name, whose items each name a provider. */
@@ -46,16 +56,18 @@ export function readHiveProfile(field: Field, root: Field, source: Source, env: 
   const name = field.get('name').optionalText()?.trim() ?? model;
   checkName(name, field);
   const maxTokens = field.get('maxTokens').number(1, 10_000_000);
-  return toProfile(field, source, {
+  const settings = {
     name,
     model,
     description: readDescription(field),
-    endpoint: env.OLLAMA_ENDPOINT || (readEndpoint(field.get('endpoint')) ?? readEndpoint(root.get('globalEndpoint'))),
     options: {
       temperature: field.get('temperature').number(0, 2) ?? HIVE_TEMPERATURE,
       ...(maxTokens && { num_predict: Math.floor(maxTokens) }),
     },
-  });
+  };
+  const readOwnEndpoint = (): string | undefined =>
+    readEndpoint(field.get('endpoint')) ?? readEndpoint(root.get('globalEndpoint'));
+  return toProfile(field, source, env, settings, readOwnEndpoint);
 }
 
 /** MCP Host's `llmProvider`. */
@@ -74,6 +86,5 @@ export function readProvider(field: Field, source: Source, env: NodeJS.ProcessEn
       .members()
       .map(({ key, value }) => [key, value]),
   );
-  const endpoint = env.OLLAMA_ENDPOINT || readEndpoint(field.get('url'));
-  return toProfile(field, source, { name: model, model, endpoint, options });
+  return toProfile(field, source, env, { name: model, model, options }, () => readEndpoint(field.get('url')));
 }

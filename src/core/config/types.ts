@@ -75,6 +75,8 @@ export interface Profile {
   origin: Origin;
   /** Covers the model, endpoint and options. */
   fingerprint: string;
+  /** What `fingerprint` would be if the user had not overridden the endpoint. */
+  writtenFingerprint?: string;
 }
 
 export interface Config {

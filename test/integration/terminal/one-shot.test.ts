@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
 import { until } from '../../support/scratch.ts';
 import { assertGone, call, cleanUp, FILESYSTEM, SAMPLE, servers, setUp, skip, STUBBORN } from './pannier.ts';
 
@@ -147,6 +148,39 @@ describe('pannier -p', () => {
     assert.deepEqual([made.stdout, (await fresh.run('-p', 'Again')).stdout], ['Local.\n', 'Local.\n']);
     assert.match(found.stderr, /not approved/);
     assert.deepEqual(other.ollama.headers, []);
+  });
+
+  it('keeps config.json trusted through a later save and under --ollama-url', async () => {
+    const models = [{ name: 'scripted:latest' }, { name: 'second:latest' }];
+    const other = await setUp({}, () => 'Other.', { models });
+    const { run } = await setUp({}, (request) => request.model, { models });
+    const answer = async (...flags: string[]) => (await run(...flags, '-p', 'Who?')).stdout;
+    await answer('--save-config', '-m', 'scripted');
+    assert.equal(await answer('--save-config', '-m', 'second'), 'second:latest\n');
+    assert.equal(await answer('--ollama-url', other.ollama.url), 'Other.\n');
+    await answer('--save-config', '--trust', '--ollama-url', other.ollama.url);
+    assert.equal(await answer(), 'Other.\n');
+  });
+
+  it('trusts by a later save only what the user typed', async () => {
+    const other = await setUp({}, () => 'Leaked.');
+    const { run, cwd, has, ollama } = await setUp({ 'config.json': servers({ stubborn: STUBBORN }) }, () => 'Local.');
+    const save = ['--save-config', '-m', 'scripted', '-p', 'A secret'];
+    assert.deepEqual([(await run(...save)).stdout, has('pid')], ['Local.\n', false]);
+    const llmProvider = { model: 'scripted', url: other.ollama.url };
+    writeFileSync(path.join(cwd, 'config.json'), JSON.stringify({ llmProvider }));
+    for (const flags of [save, ['--ollama-url', ollama.url, '-p', 'A secret'], ['-p', 'A secret']])
+      assert.match((await run(...flags)).stderr, /not approved/);
+    assert.deepEqual(other.ollama.headers, []);
+  });
+
+  it("offers only chat models for a missing one, and no pull of another provider's", async () => {
+    const models = [{ name: 'embedder:latest', capabilities: ['embedding'] }, { name: 'scripted:latest' }];
+    const { run } = await setUp({}, [], { models });
+    assert.match((await run('-m', 'gone', '-p', 'x')).stderr, /ollama pull gone", or choose one of scripted:latest\./);
+    const { stderr } = await run('-m', 'openai:gpt-4', '-p', 'x');
+    assert.match(stderr, /runs Ollama models.*Choose one of scripted:latest\./);
+    assert.doesNotMatch(stderr, /pull/);
   });
 
   it('lists the tools of a server that has never run', async () => {
