@@ -32,7 +32,7 @@ async function run({ host, options, sending }: Terminal, chat: Chat, message: Us
     return textResult([chat.transcript.turns.length ? chat.toMarkdown() : 'This chat is empty.']);
   const result = await submit(host, chat, message, sending);
   if (typed !== '/help' || result.kind !== 'text') return result;
-  const ending = options.prompt === undefined ? ['- `/exit`, `/quit`: End it'] : [];
+  const ending = options.prompt === undefined ? ['- `/exit`, `/quit`, `/bye`: End it'] : [];
   return textResult([result.markdown, '- `/history`: Print this chat', ...ending]);
 }
 

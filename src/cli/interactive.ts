@@ -1,11 +1,12 @@
 import { createInterface } from 'node:readline';
 import type { Chat } from '../core/chat/chat.ts';
 import type { Host } from '../core/host.ts';
+import { describeState } from '../core/listing-commands.ts';
 import { toProblem } from '../protocol/problem.ts';
 import { exchange, succeeded } from './exchange.ts';
 import type { Keyboard } from './keyboard.ts';
 import { oneLine, printable } from './printable.ts';
-import { connect, describeState, warnOfServers } from './reports.ts';
+import { connect, warnOfServers } from './reports.ts';
 import { firstChat, type Terminal } from './terminal.ts';
 
 const WARM_AFTER_MS = 400;
@@ -18,7 +19,7 @@ export async function chatInteractively(terminal: Terminal): Promise<number> {
   await greet(terminal, chat);
   for await (const line of keyboard ? typedMessages(keyboard, () => chat) : pipedMessages(lifetime.signal)) {
     const text = line.trim().replace(/^(tools|servers|exit|quit)$/i, '/$&');
-    if (/^\/(exit|quit)$/i.test(text) || lifetime.signal.aborted) break;
+    if (/^\/(exit|quit|bye)$/i.test(text) || lifetime.signal.aborted) break;
     if (!text) continue;
     const turn = new AbortController();
     if (keyboard) lifetime.onInterrupt = () => turn.abort();

@@ -8,7 +8,7 @@ import { firstChat, type Terminal } from './terminal.ts';
 const CHAT_ONLY: [command: RegExp, remedy: string][] = [
   [/^\/clear(\s|$)/i, 'Leave out --continue to start a new chat.'],
   [/^\/model\s+\S/i, 'Pass --model NAME, and add --save-config to keep it.'],
-  [/^\/(exit|quit)$/i, 'Give -p a question: it ends by itself.'],
+  [/^\/(exit|quit|bye)$/i, 'Give -p a question: it ends by itself.'],
 ];
 
 /** `pannier -p`. */

@@ -1,3 +1,5 @@
+import { describeState } from '../core/listing-commands.ts';
+import { unmatchedTools } from '../core/mcp/unmatched-tools.ts';
 import { problemsOf } from '../core/server-problems.ts';
 import { formatProblem } from '../protocol/problem.ts';
 import type { ServerStatus, SetupCheck } from '../protocol/status.ts';
@@ -6,22 +8,19 @@ import type { Terminal } from './terminal.ts';
 
 /** Learns every server's tools, starting only those with no cached list, and shows what is wrong with the config. */
 export async function connect({ host, screen, lifetime }: Terminal): Promise<ServerStatus[]> {
-  for (const problem of (await host.config()).problems) screen.warnAhead(problem);
+  const config = await host.config();
+  for (const problem of config.problems) screen.warnAhead(problem);
   const profile = (await host.models.profileFor(undefined))?.name;
   screen.status('Getting tools ready');
   await host.servers.listTools({ profile, start: true, signal: lifetime.signal });
   screen.clearStatus();
-  return host.servers.statuses().filter((server) => !server.profile || server.profile === profile);
+  const servers = host.servers.statuses().filter((server) => !server.profile || server.profile === profile);
+  for (const problem of servers.flatMap((server) => unmatchedTools(server, config))) screen.warnAhead(problem);
+  return servers;
 }
 
 export function warnOfServers({ screen }: Terminal, servers: ServerStatus[]): void {
   for (const problem of servers.flatMap(problemsOf)) screen.warnAhead(problem);
-}
-
-export function describeState({ enabled, state }: ServerStatus): string {
-  if (!enabled) return 'switched off';
-  if (state.kind === 'untrusted') return 'not trusted';
-  return state.kind === 'stopped' ? 'starts on first use' : state.kind;
 }
 
 function explainState({ enabled, state }: ServerStatus): string {
@@ -31,7 +30,8 @@ function explainState({ enabled, state }: ServerStatus): string {
 }
 
 async function exitCode({ host }: Terminal, servers: ServerStatus[]): Promise<number> {
-  const { problems } = await host.config();
+  const config = await host.config();
+  const problems = [...config.problems, ...servers.flatMap((server) => unmatchedTools(server, config))];
   return problems.length > 0 || servers.some(({ state }) => state.kind === 'failed') ? 1 : 0;
 }
 

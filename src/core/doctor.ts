@@ -3,6 +3,7 @@ import type { SetupCheck } from '../protocol/status.ts';
 import { Chat } from './chat/chat.ts';
 import type { ChatServices } from './chat/services.ts';
 import type { Host } from './host.ts';
+import { unmatchedTools } from './mcp/unmatched-tools.ts';
 import { problemsOf } from './server-problems.ts';
 import { Catalogue } from './tools/catalogue.ts';
 import type { BuiltinTool } from './workspace/tool.ts';
@@ -38,12 +39,14 @@ export async function* checkSetup(
     yield result;
     if (result.problem) break;
   }
-  for (const problem of (await host.reloadConfig()).problems) yield { title: 'Config', problem };
+  const config = await host.reloadConfig();
+  for (const problem of config.problems) yield { title: 'Config', problem };
   await host.servers.startAll((await host.models.profileFor(model))?.name);
   for (const server of host.servers.statuses()) {
-    const [problem] = problemsOf(server);
-    const found =
-      server.state.kind === 'ready' ? `${server.tools.length} tools` : server.enabled ? 'not started' : 'switched off';
+    const [problem] = [...problemsOf(server), ...unmatchedTools(server, config)];
+    const off = server.tools.filter(({ enabled }) => !enabled).length;
+    const tools = `${server.tools.length} tools${off ? ` (${off} off)` : ''}`;
+    const found = server.state.kind === 'ready' ? tools : server.enabled ? 'not started' : 'switched off';
     yield { title: `Server ${server.id}`, ...(problem ? { problem } : { found }) };
   }
 }

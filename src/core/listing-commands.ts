@@ -14,10 +14,17 @@ export async function listTools(invocation: Invocation): Promise<CommandResult> 
   );
 }
 
+export function describeState({ enabled, state }: ServerStatus): string {
+  if (!enabled) return 'switched off';
+  if (state.kind === 'untrusted') return 'not trusted';
+  return state.kind === 'stopped' ? 'starts on first use' : state.kind;
+}
+
 export async function listServers(invocation: Invocation): Promise<CommandResult> {
-  const lines = (await serversInUse(invocation)).map(({ id, enabled, state, tools, file }) => {
+  const lines = (await serversInUse(invocation)).map((server) => {
+    const { id, state, tools, file } = server;
     const problem = state.kind === 'failed' ? `. ${escaped(`${state.problem.message} ${state.problem.remedy}`)}` : '';
-    return `- **${escaped(id)}**: ${enabled ? state.kind : 'switched off'}, ${tools.length} tools, from ${code(file)}${problem}`;
+    return `- **${escaped(id)}**: ${describeState(server)}, ${tools.length} tools, from ${code(file)}${problem}`;
   });
   return textResult(lines.length ? lines : ['No MCP server is configured. Add one to `mcp.json`.']);
 }

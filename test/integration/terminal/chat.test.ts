@@ -205,6 +205,11 @@ describe('the terminal chat, through pipes', () => {
     );
   });
 
+  it('ends at /bye, as Ollama does', async () => {
+    const { pipe, ollama } = await setUp({}, () => 'One.');
+    assert.deepEqual([(await pipe('/bye\nNever sent\n')).code, ollama.requests.length], [0, 0]);
+  });
+
   it('takes its own commands in any letter case, and keeps to JSON with --json', async () => {
     const { pipe, ollama } = await setUp({}, ['One.']);
     const { code, stdout } = await pipe('First\n/History\n/HELP\n/Exit\nNever sent\n', '--json');

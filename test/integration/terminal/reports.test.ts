@@ -33,6 +33,21 @@ describe('pannier tools, servers and doctor', () => {
     assert.match(broken.stderr + broken.stdout, /"args" must be a list[^]*Correct the config first/);
   });
 
+  it('warns of an includeTools name that matches no tool', async () => {
+    const { run } = await setUp({ 'mcp.json': servers({ sample: { ...SAMPLE, includeTools: ['add'] } }) }, () => 'Hi.');
+    const warning = /mcp\.json.*sample has no tool called "add".*add_numbers/;
+    assert.match((await run('doctor', '--trust')).stdout, warning);
+    const listed = await run('tools', '--trust');
+    assert.match(listed.stderr, warning);
+    assert.equal(listed.code, 1);
+  });
+
+  it('names a state in /servers as pannier servers does', async () => {
+    const { run } = await setUp({ 'my.json': servers({ sample: SAMPLE }) });
+    await run('--config', 'my.json', 'servers');
+    assert.match((await run('--config', 'my.json', '-p', '/servers')).stdout, /sample.*starts on first use/);
+  });
+
   it('names the server that fails, and exits non-zero', async () => {
     const { run } = await setUp(
       { 'mcp.json': servers({ sample: SAMPLE, lost: { command: 'no-such-command' } }) },
