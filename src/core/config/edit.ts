@@ -9,6 +9,7 @@ import { entriesIn, isOwnConfig, serverLists } from './layout.ts';
 import { isYaml, parseConfig } from './parse.ts';
 import { quoted } from './printable.ts';
 import { checkName } from './read-server.ts';
+import { replaceFile } from './replace-file.ts';
 
 const BOM = '\uFEFF';
 
@@ -33,10 +34,9 @@ async function editConfig(file: string, within: string[] | undefined, plan: (roo
   const start = root.present ? text : `${text}${/[^\n]$/.test(text) ? '\n' : ''}{}\n`;
   const edited = plan(root).reduce(applyChange, start);
   try {
-    const { default: writeAtomically } = await import('write-file-atomic');
     await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
     const bom = bytes?.toString().startsWith(BOM) ? BOM : '';
-    await writeAtomically(file, bom + edited, bytes ? {} : { mode: 0o600 });
+    await replaceFile(file, bom + edited, bytes ? undefined : 0o600);
   } catch (error) {
     const more = { file, detail: messageOf(error) };
     fail('write-failed', 'Pannier could not save this file.', 'Check that it is writable and the disk has room.', more);

@@ -1,6 +1,7 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import path from 'node:path';
 import { fail, messageOf } from '../../protocol/problem.ts';
+import { replaceFile } from './replace-file.ts';
 
 export function isMissing(error: unknown): boolean {
   const { code } = error as NodeJS.ErrnoException;
@@ -10,9 +11,8 @@ export function isMissing(error: unknown): boolean {
 /** Replaces the file all at once, readable by the user alone. */
 export async function writePrivateJson(file: string, value: unknown): Promise<void> {
   try {
-    const { default: writeAtomically } = await import('write-file-atomic');
     await mkdir(path.dirname(file), { recursive: true, mode: 0o700 });
-    await writeAtomically(file, `${JSON.stringify(value)}\n`, { mode: 0o600 });
+    await replaceFile(file, `${JSON.stringify(value)}\n`, 0o600);
   } catch (error) {
     const remedy = 'Check that the disk has room and the folder is writable, or set PANNIER_HOME.';
     fail('write-failed', 'Pannier could not save this file.', remedy, { file, detail: messageOf(error) });

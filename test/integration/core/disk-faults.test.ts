@@ -68,6 +68,15 @@ describe('a disk that fills', function () {
     }
   });
 
+  it('while a server is added leaves the config whole', async () => {
+    const files = { 'a.txt': '', 'servers.json': `${'{"mcpServers": {}}\n//'.padEnd(ROOM - 2, '-')}\n` };
+    const rig = await scriptedHost([], { files });
+    const run = await otherProcess(rig, { full: true });
+    const { result } = await run({ config: path.join(rig.folder, 'servers.json') });
+    assert.equal(result.code, 'write-failed');
+    assertHolds(rig.folder, files);
+  });
+
   it('during an undo cuts no file short, the user is told, and the undo works once there is room', async () => {
     // The undo of a.txt fits and comes first. That of b.txt does not fit, and nor does putting a.txt back.
     const files = { 'a.txt': ofSize(ROOM - 1), 'b.txt': ofSize(ROOM + 1) };

@@ -1,4 +1,5 @@
 // A host in a process of its own. It opens a chat, says so, and then does each job that its parent sends.
+import { addServer } from '../../../src/core/config/edit.ts';
 import { Host } from '../../../src/core/host.ts';
 import { toProblem } from '../../../src/protocol/problem.ts';
 
@@ -14,7 +15,8 @@ const host = new Host({
   home,
 });
 const chat = id ? await host.openChat(id) : host.newChat();
-process.on('message', async ({ text, undo }: { text: string; undo?: string }) => {
+process.on('message', async ({ text, undo, config }: { text: string; undo?: string; config?: string }) => {
+  if (config) return process.send!({ result: await addServer(config, 'new', { command: 'x' }).catch(toProblem) });
   const result = await (undo
     ? chat.undoEdits(undo).catch(toProblem)
     : chat.send({ text }, { approve: async () => 'once' }));

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
-import { access, constants, lstat, mkdir, open, rm, writeFile } from 'node:fs/promises';
+import { access, constants, lstat, mkdir, open, rm } from 'node:fs/promises';
 import path from 'node:path';
 import { fail, messageOf } from '../../../protocol/problem.ts';
 import { MEGABYTE } from '../../config/config-file.ts';
+import { replaceFile } from '../../config/replace-file.ts';
 import { readBytes } from '../content.ts';
 import type { Files } from '../files.ts';
 import { follow, labelOf, pathOf, type Place } from '../roots.ts';
@@ -40,9 +41,7 @@ export async function writeBytes(place: Place, from: Buffer | undefined, to: Buf
     }
     // Renaming over the file would get round its being read-only.
     await access(file, constants.W_OK);
-    const { default: writeAtomically } = await import('write-file-atomic');
-    // The library would take the short write of a filling disk for a whole one. `writeFile` goes on, and fails.
-    await writeAtomically(file, '', { tmpfileCreated: (temporary) => writeFile(temporary, to) });
+    await replaceFile(file, to);
   } catch (error) {
     fail('write-failed', `${labelOf(place)} could not be written.`, 'Check its permissions and the free disk space.', {
       detail: messageOf(error),
