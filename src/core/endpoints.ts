@@ -76,7 +76,7 @@ export class Endpoints {
       const remedy = 'Send a message and approve it when asked (--trust in a script), or remove it.';
       fail(
         'endpoint-untrusted',
-        `Nothing was sent, since ${file} chooses where chats go and you have not approved that.`,
+        `Nothing was sent, since ${file} chooses the model or where chats go and you have not approved that.`,
         remedy,
       );
     }

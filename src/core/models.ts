@@ -25,8 +25,6 @@ interface Choice {
 }
 
 const MOST_EMBEDDER_BYTES = 700e6;
-/** How other hosts name a hosted model. */
-const OTHER_PROVIDER = /^(openai|anthropic|google|azure)[:/]/i;
 
 /** The models and profiles that the user can choose from. */
 export class Models {
@@ -159,27 +157,11 @@ export class Models {
     const client = await this.endpoints.client(profile, asking);
     const wanted = profile?.model ?? this.wanted(name);
     const info = wanted
-      ? await this.find(client, wanted)
+      ? await this.library.find(client, wanted)
       : chooseModel(await this.library.all(client), memoryForModels());
     if (!info)
       fail('no-model', 'Ollama has no local chat model yet.', `Get one with "ollama pull ${this.suggest().name}".`);
     return { client, info, profile };
-  }
-
-  private async find(client: OllamaClient, wanted: string): Promise<ModelInfo> {
-    try {
-      return await this.library.find(client, wanted);
-    } catch (error) {
-      const { code, message } = toProblem(error);
-      if (code !== 'model-not-found') throw error;
-      const usable = (await this.library.all(client)).filter(({ chat }) => chat).map(({ name }) => name);
-      const others = usable.slice(0, 5).join(', ');
-      if (OTHER_PROVIDER.test(wanted)) {
-        const remedy = others ? `Choose one of ${others}.` : `Get one with "ollama pull ${this.suggest().name}".`;
-        fail('model-unsupported', `Pannier runs Ollama models, and ${wanted} is another provider's.`, remedy);
-      }
-      fail(code, message, `Get it with "ollama pull ${wanted}"${others && `, or choose one of ${others}`}.`);
-    }
   }
 
   private wanted(name: string | undefined): string | undefined {

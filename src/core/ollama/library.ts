@@ -3,6 +3,9 @@ import type { OllamaClient } from './client.ts';
 import { isCloudModel, readModelInfo, type ModelInfo } from './model-info.ts';
 import type { InstalledModel } from './wire.ts';
 
+/** How other hosts name a hosted model. */
+const OTHER_PROVIDER = /^(openai|anthropic|google|azure)[:/]/i;
+
 /** What is installed in an Ollama. Each model is looked at once for each digest. */
 export class ModelLibrary {
   private readonly known = new Map<string, ModelInfo>();
@@ -19,17 +22,16 @@ export class ModelLibrary {
     const spellings = [wanted, `${wanted}:latest`].map((name) => name.toLowerCase());
     // Ollama serves a cloud model without listing it.
     const model = installed.find(({ name }) => spellings.includes(name.toLowerCase())) ?? { name: wanted };
-    const info = await this.describe(client, model).catch((error: unknown) => {
+    const info = await this.describe(client, model).catch(async (error: unknown) => {
       if (toProblem(error).code !== 'model-not-found') throw error;
-      const others = installed
-        .slice(0, 5)
-        .map(({ name }) => name)
-        .join(', ');
-      fail(
-        'model-not-found',
-        `The model ${wanted} is not installed.`,
-        `Get it with "ollama pull ${wanted}"${others && `, or choose one of ${others}`}.`,
-      );
+      const usable = (await this.all(client)).filter(({ chat }) => chat).map(({ name }) => name);
+      const others = usable.slice(0, 5).join(', ');
+      if (OTHER_PROVIDER.test(wanted)) {
+        const remedy = others ? `Choose one of ${others}.` : 'Get one with "ollama pull".';
+        fail('model-unsupported', `Pannier runs Ollama models, and ${wanted} is another provider's.`, remedy);
+      }
+      const remedy = `Get it with "ollama pull ${wanted}"${others && `, or choose one of ${others}`}.`;
+      fail('model-not-found', `The model ${wanted} is not installed.`, remedy);
     });
     if (!info.chat) fail('not-a-chat-model', `${info.name} cannot chat.`, 'Choose another model.');
     return info;
