@@ -5,7 +5,7 @@ import type { BfclCase, BfclFunction } from '../bfcl.ts';
 import { runPlainLoop } from '../plain-loop.ts';
 import { listingServer, makeHost } from '../rig.ts';
 import { callsAreRight, type MadeCall } from './bfcl-score.ts';
-import type { Arm, Verdict } from './run-task.ts';
+import { allowAllButFetch, type Arm, type Verdict } from './run-task.ts';
 
 // Past this, text is an answer and no lead-in to a call. Waiting for its end would only cost time.
 const ANSWER_CHARS = 300;
@@ -41,7 +41,7 @@ export async function runBfcl(
       (chat.transcript.turns[0]?.parts ?? []).flatMap((part) =>
         part.kind === 'call' && part.state !== 'invalid' && part.call.name !== FIND_TOOLS.name ? part.call : [],
       );
-    const turn = await chat.send({ text }, { approve: async () => 'once' });
+    const turn = await chat.send({ text }, { approve: allowAllButFetch });
     return verdict(started(), turn.problem, turn);
   } finally {
     await host.dispose();

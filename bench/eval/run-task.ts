@@ -2,6 +2,7 @@ import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Host } from '../../src/core/host.ts';
 import type { Settings } from '../../src/core/settings.ts';
+import type { Approve } from '../../src/core/tools/approval.ts';
 import type { JsonObject } from '../../src/protocol/tools.ts';
 import { answerOf } from '../../src/protocol/transcript.ts';
 import { scratch } from '../../test/support/scratch.ts';
@@ -18,6 +19,9 @@ export interface Verdict {
   /** For reading the failures. */
   transcript: unknown;
 }
+
+/** A model may make up an address, and an evaluation has no business on the web. */
+export const allowAllButFetch: Approve = async ({ call }) => (call.name === 'fetch_url' ? 'deny' : 'once');
 
 const python = await environmentWith(...SQLITE_SERVER);
 
@@ -92,7 +96,7 @@ async function askPlain(host: Host, question: string): Asked {
 }
 
 async function askPannier(host: Host, text: string): Asked {
-  const turn = await host.newChat([]).send({ text }, { approve: async () => 'once' });
+  const turn = await host.newChat([]).send({ text }, { approve: allowAllButFetch });
   const calls = turn.parts.flatMap((part) => (part.kind === 'call' && part.state === 'ok' ? part.call.name : []));
   return { answer: turn.outcome === 'answered' ? answerOf(turn) : '', calls, transcript: turn };
 }
