@@ -7,6 +7,7 @@ import type { TurnContext } from './context.ts';
 const PATH_KEY = /path|file|dir|folder|source|dest/i;
 const ANY_FOLDER = /^(~?\/|path\/to\/)\S+$/;
 const PLACEHOLDER_FOLDER = /^\/?(path\/to|(home|Users)\/(username|you)|your\w*)\/\S+$/;
+const PLACEHOLDER_WORD = /^(path|to|you|your|user|home)$/;
 const CREATING = /\b(create|new|write|make|save)\b/i;
 
 /** For a model that can only write calls: the call without what it made up; nothing if that is all of it. */
@@ -80,8 +81,18 @@ function pathAsTyped(path: string, context: TurnContext, failed: boolean): strin
   const question = context.history().userTexts.at(-1) ?? '';
   const typed = new Set(question.split(/[\s"'`,;?!()]+/).map((word) => word.replace(/[./:]+$/, '')));
   const parts = path.split('/').filter(Boolean);
-  const ending = parts.map((_, start) => parts.slice(start).join('/')).find((tail) => typed.has(tail));
-  if (!ending) return undefined;
+  // "photos inside records" names both parts of records/photos.
+  const isTyped = (from: number): boolean =>
+    typed.has(parts.slice(from).join('/')) ||
+    parts.slice(from).every((part) => typed.has(part) && !PLACEHOLDER_WORD.test(part));
+  const start = parts.findIndex((_, index) => isTyped(index));
+  // A folder that the user named is never dropped.
+  const named = new Set([...typed].map((word) => word.toLowerCase()));
+  const dropsNamed = parts
+    .slice(0, start)
+    .some((part) => named.has(part.toLowerCase()) && !PLACEHOLDER_WORD.test(part));
+  if (start < 0 || dropsNamed) return undefined;
+  const ending = parts.slice(start).join('/');
   const folder = path.slice(0, Math.max(0, path.lastIndexOf(ending) - 1));
   // `/docs` may be meant, until it has failed.
   return (folder || failed) && !chatText(context).includes((folder || path).toLowerCase()) ? ending : undefined;

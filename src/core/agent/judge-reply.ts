@@ -31,7 +31,8 @@ export function isUsable({ calls, text, broken, noCall, cut }: Draft): boolean {
 /** The reply shows the user a call that it should have made. As an example it did not run, yet it is no answer. */
 export function describesCall({ text, calls }: Draft, { catalogue, history }: TurnContext): boolean {
   const name = calls.length ? undefined : /"name":\s*"([^"]+)",\s*"(?:arguments|parameters)"/.exec(text)?.[1];
-  if (!name || !catalogue.tools.has(name)) return false;
+  // A reply that is nothing but a call was meant as one, even of a tool that does not exist.
+  if (!name || !(catalogue.tools.has(name) || /^\s*\{[^]*\}\s*$/.test(text))) return false;
   const { userTexts, texts, entries } = history();
   // A file or a result that names the tool may have put the call there. The host's own error for an unknown tool has not.
   const made = entries.flatMap((entry) => (entry.kind === 'step' ? entry.calls : []));

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import path from 'node:path';
 import { allow, calling, choices, closeHosts, constrained, scriptedHost } from '../../support/host.ts';
 import { scratch } from '../../support/scratch.ts';
@@ -125,6 +125,27 @@ describe('a model that gives up too soon', () => {
     ]);
     assert.ok(existsSync(path.join(root, 'exports')));
     assert.deepEqual((await ask('Which letter is in a.txt?')).states, ['search_files ok', 'read_file ok']);
+  });
+
+  it('keeps every folder that the user named in a path that failed', async () => {
+    const root = scratch({ 'records/a.txt': '' });
+    const failing = (folder: string) => [calling('create_directory', { path: folder }), 'No permission.'];
+    const { ask } = await scriptedHost([...failing('/records/photos'), 'Made.', ...failing('/Records/maps')], {
+      servers: { disk: npmServer('filesystem', root) },
+    });
+    await ask('Make a folder called photos inside records', allow);
+    await ask('Make a folder called maps under records', allow);
+    assert.deepEqual(
+      [readdirSync(root), readdirSync(path.join(root, 'records')).sort()],
+      [['records'], ['a.txt', 'photos']],
+    );
+  });
+
+  it('is asked again when its whole reply is a call of a tool that does not exist, unless JSON is wanted', async () => {
+    const leaked = constrained('convert_units', { from: 'pound' });
+    const { ask } = await scriptedHost([leaked, '{"answer": "0.45 kg."}', leaked]);
+    assert.equal((await ask('How heavy is a pound?')).answer, '0.45 kg.');
+    assert.equal((await ask('Give me that as JSON')).answer, leaked);
   });
 
   it('is asked for the second stage of a request', async () => {
