@@ -1,5 +1,6 @@
 // A small model fills in whatever a tool has room for. These checks hold its arguments against the chat.
 import { isObject, type JsonObject } from '../../protocol/tools.ts';
+import { callsIn } from '../prompt/history.ts';
 import { isAllMadeUp, madeUpIn } from '../tools/calls/made-up.ts';
 import type { AmendedCall, CheckedCall } from './check-call.ts';
 import type { TurnContext } from './context.ts';
@@ -48,6 +49,7 @@ export function withPathsAsTyped(call: AmendedCall, context: TurnContext, failed
 
 /** The required parameters of a server's tool whose values nobody gave. */
 export function guessedIn({ call, tool }: CheckedCall, context: TurnContext): string[] {
+  if (!tool?.server) return [];
   const seesImages = context
     .history()
     .entries.some((entry) =>
@@ -55,14 +57,13 @@ export function guessedIn({ call, tool }: CheckedCall, context: TurnContext): st
         ? entry.message.attachments?.some(({ image }) => image)
         : entry.calls.some(({ output }) => output?.images?.length),
     );
-  return tool?.server && !seesImages ? madeUpIn(call.arguments, tool.inputSchema, chatText(context)) : [];
+  return seesImages ? [] : madeUpIn(call.arguments, tool.inputSchema, chatText(context));
 }
 
 function chatText({ history, instructions }: TurnContext): string {
   const { summary, userTexts, texts, entries } = history();
   // An error repeats what the model made up.
-  const calls = entries.flatMap((entry) => (entry.kind === 'step' ? entry.calls : []));
-  const errors = new Set(calls.flatMap(({ call, output }) => (output?.isError ? call.id : [])));
+  const errors = new Set(callsIn(entries).flatMap(({ call, output }) => (output?.isError ? call.id : [])));
   const said = entries.flatMap((entry) => (entry.kind === 'step' && !entry.calls.length ? entry.text : []));
   return [
     instructions.user,

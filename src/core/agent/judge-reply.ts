@@ -1,5 +1,6 @@
 // Whether a reply is of use, and if it is not, what to tell the model and in the end the user.
 import { fail } from '../../protocol/problem.ts';
+import { callsIn } from '../prompt/history.ts';
 import type { TurnContext } from './context.ts';
 import type { Draft } from './generate.ts';
 
@@ -18,7 +19,7 @@ export function isNeedlessRefusal({ text }: Draft, { history }: TurnContext): bo
   if (!REFUSAL.test(text.slice(0, 200))) return false;
   const { entries } = history();
   const turn = entries.at(-1)?.turn;
-  const calls = entries.flatMap((entry) => (entry.kind === 'step' && entry.turn === turn ? entry.calls : []));
+  const calls = callsIn(entries.filter((entry) => entry.turn === turn));
   // It may be the truth: a call failed or was denied, or the results do not hold the answer.
   return !calls.length || (calls.every(({ output }) => !output?.isError) && BLAMES_ITS_MEANS.test(text));
 }
@@ -35,8 +36,7 @@ export function describesCall({ text, calls }: Draft, { catalogue, history }: Tu
   if (!name || !(catalogue.tools.has(name) || /^\s*\{[^]*\}\s*$/.test(text))) return false;
   const { userTexts, texts, entries } = history();
   // A file or a result that names the tool may have put the call there. The host's own error for an unknown tool has not.
-  const made = entries.flatMap((entry) => (entry.kind === 'step' ? entry.calls : []));
-  const unknown = new Set(made.flatMap(({ call }) => (catalogue.tools.has(call.name) ? [] : call.id)));
+  const unknown = new Set(callsIn(entries).flatMap(({ call }) => (catalogue.tools.has(call.name) ? [] : call.id)));
   const prompted = [...texts].some(([id, quoted]) => !unknown.has(id) && quoted.includes(name));
   return !prompted && !isAboutCalls(userTexts.at(-1) ?? '');
 }

@@ -1,7 +1,7 @@
 // Asked about a file, a small model often says that it has no access, or makes the content up. Then the host looks.
 import { basename } from 'node:path';
 import { isObject } from '../../protocol/tools.ts';
-import type { Entry } from '../prompt/history.ts';
+import { callsIn, type Entry } from '../prompt/history.ts';
 import { INTENT } from '../tools/calls/prose.ts';
 import { gistOf } from '../tools/selection/message.ts';
 import { asksWhere, isAboutWorkspace } from '../tools/selection/workspace-files.ts';
@@ -78,9 +78,7 @@ export function leadsToNoCall(content: string): boolean {
 /** Of the files that the last turn's search found, the one that a word singles out, as in "the Tomcat one". */
 function hitPickedBy(question: string, entries: Entry[]): string[] {
   const lastTurn = entries.at(-2)?.turn;
-  const search = entries
-    .flatMap((entry) => (entry.kind === 'step' && entry.turn === lastTurn ? entry.calls : []))
-    .at(-1);
+  const search = callsIn(entries.filter(({ turn }) => turn === lastTurn)).at(-1);
   if (search?.call.name !== 'search_files') return [];
   const hits = search.output?.text.match(/^\S+(?=:\d+: )/gm) ?? [];
   const picks = (question.toLowerCase().match(/\w{4,}/g) ?? []).map((word) =>

@@ -81,6 +81,10 @@ export function foldHistory(events: StoredEvent[]): History {
   return history;
 }
 
+export function callsIn(entries: Entry[]): StepEntry['calls'] {
+  return entries.flatMap((entry) => (entry.kind === 'step' ? entry.calls : []));
+}
+
 /** The tools that the most recent turn with any calls used. */
 export function lastUsedTools({ entries }: History): string[] {
   const steps = entries.filter((entry) => entry.kind === 'step').filter(({ calls }) => calls.length);

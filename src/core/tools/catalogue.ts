@@ -95,8 +95,9 @@ export class Catalogue {
     );
     const { tools } = this.workspace;
     const always = this.definitionsOf(tools.filter(({ wantedFor }) => !wantedFor));
+    const askedFor = tools.filter(({ wantedFor }) => wantedFor?.(query.text));
     const wanted = this.definitionsOf(
-      tools.filter(({ name, wantedFor }) => wantedFor && (wantedFor(query.text) || query.lastUsed.includes(name))),
+      tools.filter((tool) => askedFor.includes(tool) || (tool.wantedFor && query.lastUsed.includes(tool.name))),
     );
     const meta = query.sparing ? [] : [FIND_TOOLS, CALL_TOOL];
     // Given the choice, a small model searches the files for what a server holds.
@@ -106,7 +107,7 @@ export class Catalogue {
         ? [...meta, ...wanted.filter(({ name }) => name === 'fetch_url'), ...candidates]
         : [...(query.sparing ? always.map(withoutOptions) : always), ...meta, ...wanted, ...candidates];
     const fitting = [
-      ...this.definitionsOf(tools.filter(({ wantedFor }) => wantedFor?.(query.text))),
+      ...this.definitionsOf(askedFor),
       ...(selection?.confident && selection.likeliest.length ? candidates : []),
     ];
     return { tools: offered, fitting, pointsAtServer: selection?.pointsAtServer };
